@@ -1,0 +1,48 @@
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex, hexToBytes } from "@noble/hashes/utils";
+import { ChainWatcherError } from "./errors.ts";
+
+const DIGEST_LENGTH = 16;
+const NO_TRANSACTION = `0x${"0".repeat(64)}`;
+
+/** The parts of a log that name it, in lower case. */
+export interface LogIdentity {
+  address: string;
+  topics: readonly string[];
+  transactionHash: string;
+  blockHash?: string | null;
+}
+
+const portableSha256 = (hex: string): string => bytesToHex(sha256(hexToBytes(hex)));
+
+export const digestOfText = (text: string): string => bytesToHex(sha256(text)).slice(0, DIGEST_LENGTH);
+
+/**
+ * Returns a function that names the logs of one range, given in chain order:
+ * `<scope>:<emitter>:<transactionHash>:<digest of the topics' bytes>-<n>`, where `n` counts the earlier logs of
+ * that transaction with the same emitter and topics. No position goes in, so a reorg that moves a log keeps its id.
+ */
+export function createLogIds(scope: string | number, sha256OfHex = portableSha256): (log: LogIdentity) => string {
+  const firstOfTransaction = new Map<string, { stem: string; blockHash: LogIdentity["blockHash"] }>();
+  const counts = new Map<string, number>();
+
+  return ({ address, topics, transactionHash, blockHash }) => {
+    let topicBytes = "";
+    for (const topic of topics) topicBytes += topic.slice(2);
+    // System logs on some chains all carry a zero hash; their block tells them apart.
+    const transaction = transactionHash === NO_TRANSACTION ? (blockHash ?? transactionHash) : transactionHash;
+    const stem = `${scope}:${address}:${transaction}:${sha256OfHex(topicBytes).slice(0, DIGEST_LENGTH)}`;
+
+    const first = firstOfTransaction.get(transaction);
+    if (!first) {
+      firstOfTransaction.set(transaction, { stem, blockHash });
+      return `${stem}-0`;
+    }
+    if (first.blockHash !== blockHash) {
+      throw new ChainWatcherError("INCONSISTENT_ANSWER", `Transaction ${transaction} was reported in two blocks.`);
+    }
+    const earlier = counts.get(stem) ?? Number(stem === first.stem);
+    counts.set(stem, earlier + 1);
+    return `${stem}-${earlier}`;
+  };
+}

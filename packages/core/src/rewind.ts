@@ -1,0 +1,92 @@
+import { floorOf, type RememberedEvent, rewindCheckpoint } from "./checkpoint.ts";
+import { ChainWatcherError, guarded } from "./errors.ts";
+import type { Loop } from "./loop.ts";
+import { findOrphans, holdOrphans } from "./orphans.ts";
+import { type BlockHeader, requireHeader } from "./provider.ts";
+
+const HOW_TO_RECOVER =
+  "Check the provider, then rewind to a block you trust: `chain-watcher rewind --to <block>`, or watcher.rewind(block).";
+
+/** Whether the cursor's block was replaced. A block that the provider lacks is lag, not a reorg. */
+export async function cursorWasReplaced<R, Tx>({ ledger, reader }: Loop<R, Tx>, signal: AbortSignal): Promise<boolean> {
+  const { blockNumber, blockHash, halted, ...rest } = ledger.checkpoint;
+  const canonical = blockHash === null ? null : await reader.header(blockNumber, signal);
+  if (canonical?.hash === blockHash && halted) {
+    await ledger.commit(() => ({ checkpoint: { ...rest, blockNumber, blockHash } }));
+  }
+  return canonical !== null && canonical.hash !== blockHash;
+}
+
+/** Rewinds to the newest anchor that still matches, or halts if the policy or finality says so. */
+export async function recoverFromReorg<R, Tx>(loop: Loop<R, Tx>, signal: AbortSignal): Promise<void> {
+  const { checkpoint } = loop.ledger;
+  const cursor = checkpoint.blockNumber;
+  const common = await newestMatchingAnchor(loop, signal);
+  if (common?.number === cursor) {
+    throw new ChainWatcherError("INCONSISTENT_ANSWER", `The provider gave two hashes for block ${cursor}.`);
+  }
+  if (loop.settings.reorgPolicy === "halt") {
+    const lastGood = common ? ` Block ${common.number} is unchanged.` : "";
+    const message = `A reorg replaced block ${cursor}, and the policy is to halt.${lastGood} ${HOW_TO_RECOVER}`;
+    return halt(loop, new ChainWatcherError("REORG_HALTED", message));
+  }
+  if (!common && floorOf(checkpoint) >= 0) {
+    const message = `A reorg replaced block ${floorOf(checkpoint)}, which was final. ${HOW_TO_RECOVER}`;
+    return halt(loop, new ChainWatcherError("REORG_BELOW_FINALITY", message));
+  }
+  await rewindTo(loop, Math.min(common?.number ?? -1, cursor - loop.settings.reorgRewind), [], signal);
+}
+
+/** An operator's rewind, which may go below finality: the store is asked for the events that were forgotten. */
+export async function rewindByHand<R, Tx>(loop: Loop<R, Tx>, block: number, signal: AbortSignal): Promise<void> {
+  const { ledger, reader } = loop;
+  const { blockNumber, anchors } = ledger.checkpoint;
+  const refuse = (reason: string) => new ChainWatcherError("INVALID_OPTIONS", `Cannot rewind to ${block}: ${reason}.`);
+  if (block > blockNumber) throw refuse(`the cursor is at ${blockNumber}, and moving it forward would skip blocks`);
+
+  // Stopping short of the fork would leave orphaned events below the cursor, uncorrected.
+  const recalled = await ledger.recall(block);
+  const anchor = anchors.findLast(({ number }) => number <= block);
+  const checked = anchor ? [{ id: "", blockNumber: anchor.number, blockHash: anchor.hash }] : [];
+  const [replaced] = await findOrphans(reader, checked, signal);
+  if (replaced) throw refuse(`block ${replaced.blockNumber} was replaced too. Choose an earlier block`);
+  await rewindTo(loop, block, recalled, signal);
+}
+
+async function newestMatchingAnchor<R, Tx>({ ledger, reader }: Loop<R, Tx>, signal: AbortSignal) {
+  for (const anchor of ledger.checkpoint.anchors.toReversed()) {
+    if (requireHeader(await reader.header(anchor.number, signal), anchor.number).hash === anchor.hash) return anchor;
+  }
+  return undefined;
+}
+
+/** Stored, so that senders in every process stop too. */
+async function halt<R, Tx>({ ledger }: Loop<R, Tx>, error: ChainWatcherError): Promise<never> {
+  await ledger.commit(() => ({ checkpoint: { ...ledger.checkpoint, halted: error.message } }));
+  throw error;
+}
+
+async function rewindTo<R, Tx>(loop: Loop<R, Tx>, block: number, recalled: RememberedEvent[], signal: AbortSignal) {
+  const { adapters, ledger, reader, monitor } = loop;
+  const before = ledger.checkpoint;
+  const target: BlockHeader | undefined =
+    block < before.startBlock ? undefined : requireHeader(await reader.header(block, signal), block);
+  const checkpoint = rewindCheckpoint(before, target);
+
+  const known = [...recalled.filter(({ id }) => !ledger.events.has(id)), ...ledger.events.values()];
+  const replayed = known.filter((event) => event.blockNumber > checkpoint.blockNumber && !event.undecided);
+  const orphans = await findOrphans(reader, replayed, signal);
+  const reorg = {
+    fromBlock: BigInt(checkpoint.blockNumber + 1),
+    toBlock: BigInt(before.blockNumber),
+    orphanedEventIds: orphans.map(({ id }) => id),
+  };
+
+  await ledger.commit(async (tx) => {
+    await guarded("HANDLER_FAILED", "onReorg failed", () => adapters.onReorg?.(reorg, { tx }));
+    // Only a repeatable scan can prove that an orphan is gone for good.
+    const memory = adapters.scan.repeatable ? holdOrphans(orphans) : { forget: replayed.map(({ id }) => id) };
+    return { checkpoint, ...memory };
+  });
+  monitor.reorged(reorg);
+}
