@@ -1,0 +1,144 @@
+import { ChainWatcherError, createBreather, guarded, type MaybePromise, toWholeNumber } from "@chain-watcher/core";
+import { chunk } from "../logs/log-query.ts";
+import { parseAddress } from "./address.ts";
+
+/** The most addresses that one scan watches. */
+export const MAX_ADDRESSES = 5_000_000;
+const MAX_LABEL_LENGTH = 256;
+const PAGE = 5_000;
+
+/** A watched address, in lower case. */
+export interface WatchedAddress {
+  address: string;
+  /** Comes back on the address's transfers. */
+  label?: string | undefined;
+  /** The first block that counts. Without it, whatever the watcher reads from now on counts. */
+  fromBlock?: number | undefined;
+}
+
+/** An address, or an address with its own label and first block. */
+export type AddressInput =
+  string | { address: string; label?: string | undefined; fromBlock?: number | bigint | undefined };
+
+/** An address as its latest change left it. */
+export interface AddressChange extends WatchedAddress {
+  /** Unique in the book. A change that commits later has a higher version. */
+  version: number;
+  removed: boolean;
+}
+
+/** What an address book is kept in. Implement it to keep the book in your own tables. */
+export interface AddressStorage {
+  /**
+   * Adds or updates addresses; each appears once. An existing entry keeps its label unless a new one is given, and the
+   * lower of the two first blocks. Only an entry that changed gets a new version.
+   */
+  put(entries: readonly WatchedAddress[]): MaybePromise<void>;
+  /** Marks addresses as removed, each with a new version. Returns how many were being watched. */
+  delete(addresses: readonly string[]): MaybePromise<number>;
+  /** Up to `limit` entries, removed ones too, with a version above `version`, lowest first. */
+  changesSince(version: number, limit: number): MaybePromise<AddressChange[]>;
+  /** Every change up to this version has been backfilled. 0 at first. */
+  backfilledVersion(): MaybePromise<number>;
+  /** Raises `backfilledVersion`; never lowers it. */
+  markBackfilled(version: number): MaybePromise<void>;
+}
+
+/** The addresses that one watcher watches. It may be changed while the watcher runs. */
+export interface AddressBook {
+  /**
+   * Watches addresses. Once this resolves, no transfer from `fromBlock` on is missed. Adding one again changes nothing,
+   * unless it brings a new label or an earlier block. If any address is invalid, none is added.
+   */
+  add(
+    addresses: AddressInput | Iterable<AddressInput>,
+    options?: { fromBlock?: number | bigint; label?: string },
+  ): Promise<void>;
+  /** Stops watching, from the next poll. Transfers already found are still corrected. Returns how many were watched. */
+  remove(addresses: string | Iterable<string>): Promise<number>;
+  list(): AsyncIterable<WatchedAddress>;
+  readonly storage: AddressStorage;
+}
+
+/** Makes an address book over any storage. */
+export function createAddressBook(storage: AddressStorage): AddressBook {
+  const write = <T>(task: () => T) => guarded("STORE_FAILED", "Changing the address book failed", task);
+  return {
+    storage,
+    async add(addresses, defaults = {}) {
+      const breathe = createBreather();
+      const entries = new Map<string, WatchedAddress>();
+      for (const input of toIterable(addresses)) {
+        addEntry(entries, parseEntry(input, defaults));
+        if (entries.size % PAGE === 0) await breathe();
+      }
+      for (const page of chunk([...entries.values()], PAGE)) {
+        await write(() => storage.put(page));
+        await breathe();
+      }
+    },
+    async remove(addresses) {
+      const unique = new Set([...toIterable(addresses)].map((address) => parseAddress(address, "addresses")));
+      let removed = 0;
+      for (const page of chunk([...unique], PAGE)) removed += await write(() => storage.delete(page));
+      return removed;
+    },
+    async *list() {
+      for await (const page of changePages(storage, 0)) {
+        for (const { address, label, fromBlock, removed } of page) if (!removed) yield { address, label, fromBlock };
+      }
+    },
+  };
+}
+
+export async function* changePages(storage: AddressStorage, since: number): AsyncGenerator<AddressChange[]> {
+  const breathe = createBreather();
+  for (let version = since; ; await breathe()) {
+    const page = await storage.changesSince(version, PAGE);
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    version = last.version;
+  }
+}
+
+export function toIterable<T extends AddressInput>(given: T | Iterable<T>): Iterable<T> {
+  return typeof given !== "string" && Symbol.iterator in Object(given) ? (given as Iterable<T>) : [given as T];
+}
+
+/** The rule of {@link AddressStorage.put}. */
+export function mergeEntries(older: WatchedAddress | undefined, newer: WatchedAddress): WatchedAddress {
+  if (!older) return newer;
+  const blocks = [older.fromBlock, newer.fromBlock].filter((block) => block !== undefined);
+  const fromBlock = blocks.length > 0 ? Math.min(...blocks) : undefined;
+  return { address: newer.address, label: newer.label ?? older.label, fromBlock };
+}
+
+function addEntry(entries: Map<string, WatchedAddress>, entry: WatchedAddress): void {
+  entries.set(entry.address, mergeEntries(entries.get(entry.address), entry));
+  if (entries.size > MAX_ADDRESSES) throw tooManyAddresses();
+}
+
+export function parseEntry(
+  input: AddressInput,
+  defaults: { fromBlock?: number | bigint; label?: string },
+): WatchedAddress {
+  const given = typeof input === "string" ? { address: input } : Object(input);
+  const address = parseAddress(given.address, "addresses");
+  const [label, block] = [given.label ?? defaults.label, given.fromBlock ?? defaults.fromBlock];
+  const fromBlock = toWholeNumber(block);
+  if (block !== undefined && fromBlock === undefined) throw invalid(`fromBlock of ${address} must be a block number.`);
+  // PostgreSQL cannot store a NUL, and no store keeps half a surrogate pair.
+  if (
+    label !== undefined &&
+    (typeof label !== "string" || label.length > MAX_LABEL_LENGTH || /[\0\p{Cs}]/u.test(label))
+  ) {
+    throw invalid(`The label of ${address} must be text of at most ${MAX_LABEL_LENGTH} characters.`);
+  }
+  return { address, label, fromBlock };
+}
+
+export const tooManyAddresses = () =>
+  invalid(`One scan watches at most ${MAX_ADDRESSES} addresses. Split them between watchers.`);
+
+const invalid = (message: string) => new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["addresses"] });

@@ -1,0 +1,50 @@
+import { type Span, toQuantity } from "@chain-watcher/core";
+
+/** An `eth_getLogs` filter without its blocks. Every list is in lower case, and never empty. */
+export interface LogQuery {
+  /** The emitters, then one list per topic position. `null` matches anything. */
+  lists: readonly (readonly string[] | null)[];
+  /** A broad query returns far more than is wanted, so its limits are learned apart from the others'. */
+  broad?: {
+    /** Picks the wanted logs before any more work is spent on the rest. */
+    keep(topics: readonly string[]): boolean;
+    /** Exact queries for the same logs, for a block too full to read whole. */
+    narrow(): LogQuery[];
+  };
+}
+
+export function toFilter({ lists: [address, ...topics] }: LogQuery, { from, to }: Span): object {
+  const simplest = (list: readonly string[] | null | undefined) => (list?.length === 1 ? list[0] : list);
+  const blocks = { fromBlock: toQuantity(from), toBlock: toQuantity(to) };
+  return { ...blocks, address: simplest(address) ?? undefined, topics: topics.map(simplest) };
+}
+
+/** The length of the query's longest list. */
+export const widthOf = ({ lists }: LogQuery): number => Math.max(1, ...lists.map((list) => list?.length ?? 0));
+
+/** Queries that together match the same logs, with no list longer than `width`. */
+export function splitQuery(query: LogQuery, width: number): LogQuery[] {
+  const position = query.lists.findIndex((list) => list && list.length > width);
+  const list = query.lists[position];
+  if (!list) return [query];
+  return chunk(list, width).flatMap((part) => splitQuery({ ...query, lists: query.lists.with(position, part) }, width));
+}
+
+export function chunk<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+const setsByList = new WeakMap<readonly string[], Set<string>>();
+
+/** Returns the test that a node should have applied. */
+export function createMatcher({ lists }: LogQuery): (address: string, topics: readonly string[]) => boolean {
+  const tests = lists.map((list): ((value: string | undefined) => boolean) => {
+    if (!list) return () => true;
+    const [only] = list;
+    if (list.length === 1) return (value) => value === only;
+    const set = setsByList.get(list) ?? new Set(list);
+    setsByList.set(list, set);
+    return (value) => set.has(value as string);
+  });
+  return (address, topics) => tests.every((test, position) => test(position === 0 ? address : topics[position - 1]));
+}

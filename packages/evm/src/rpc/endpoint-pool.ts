@@ -1,0 +1,174 @@
+import { ChainWatcherError, childSignal, type Logger, parseQuantity, pause, toWholeNumber } from "@chain-watcher/core";
+import type { Endpoint } from "./endpoint.ts";
+import { type FailureKind, RpcFailure } from "./failure.ts";
+
+/** How long the others get to answer a poll once one endpoint has. */
+const GRACE_MS = 1_000;
+/** An endpoint further than this behind the best is stale. */
+const HEAD_TOLERANCE = 8;
+const RETRY_DELAYS_MS = [50, 200, 600];
+const NOT_WORTH_REPEATING = new Set<FailureKind>(["auth", "quota", "rate", "pruned", "timeout"]);
+
+export interface Route {
+  signal?: AbortSignal | undefined;
+  /** The request is about this block, so endpoints that have it come first. */
+  block?: number | undefined;
+  /** Rearranges the endpoints that could serve the request. */
+  prefer?(endpoints: Endpoint[]): Endpoint[];
+  /** A failure says nothing about the endpoint's health. */
+  optional?: boolean;
+}
+
+/** The endpoints of one provider: the first one that is healthy and up to date serves, and the others stand by. */
+export class EndpointPool {
+  readonly #all: readonly Endpoint[];
+  readonly #logger: Logger;
+  #ranked: Endpoint[];
+  #chainId: number | undefined;
+
+  constructor(endpoints: readonly Endpoint[], logger: Logger) {
+    this.#all = endpoints;
+    this.#ranked = [...endpoints];
+    this.#logger = logger;
+  }
+
+  /** The endpoint that the next request will go to. */
+  get preferred(): Endpoint {
+    return this.#candidates({})[0] as Endpoint;
+  }
+
+  async chainId(signal?: AbortSignal): Promise<number> {
+    if (this.#chainId !== undefined) return this.#chainId;
+    const answers = await this.#askAll("eth_chainId", signal, (endpoint, own) => endpoint.chainId(own));
+    if (new Set(answers.values()).size > 1) {
+      const chains = [...answers].map(([{ name }, id]) => `${name} serves chain ${id}`).join(", ");
+      throw new ChainWatcherError("WRONG_CHAIN", `${chains}. List endpoints of one chain only.`, {
+        settings: ["chainId"],
+      });
+    }
+    this.#chainId ??= Math.min(...answers.values());
+    return this.#chainId;
+  }
+
+  /** Asks every endpoint, so that a stale one is noticed and one that has recovered is used again. */
+  async head(signal?: AbortSignal): Promise<number> {
+    const heads = await this.#askAll("eth_blockNumber", signal, (endpoint, own) =>
+      this.#onOurChain(endpoint, own, async () =>
+        parseQuantity(await endpoint.call("eth_blockNumber", [], { signal: own }), "head"),
+      ),
+    );
+    for (const [endpoint, head] of heads) endpoint.head = head;
+    const best = Math.max(...heads.values());
+    const behind = (endpoint: Endpoint) => Math.max(HEAD_TOLERANCE, best - (heads.get(endpoint) ?? -best));
+    const before = this.#ranked[0];
+    this.#ranked = this.#all.toSorted((a, b) => behind(a) - behind(b));
+    const [first] = this.#ranked as [Endpoint];
+    if (first !== before) this.#logger.warn?.({}, `Now reading from ${first.name} instead of ${before?.name}`);
+    return heads.get(first) ?? best;
+  }
+
+  /** Any request but a log query. Brief failures are retried, and so is a missing block that should exist. */
+  async request(method: string, params: unknown[], route: Route): Promise<unknown> {
+    const { signal } = route;
+    const block = route.block ?? (method === "eth_getBlockByNumber" ? toWholeNumber(params[0]) : undefined);
+    const delays = route.optional ? RETRY_DELAYS_MS.slice(0, 1) : RETRY_DELAYS_MS;
+    return this.failOver(method, { ...route, block }, (endpoint) =>
+      retrying(delays, signal, async () => {
+        const result = await endpoint.call(method, params, { signal });
+        const lagging = result === null && block !== undefined && block <= (endpoint.head ?? -1);
+        if (lagging) throw new RpcFailure({ kind: "lag", message: `it lacks block ${block}, below its own head` });
+        return result;
+      }),
+    );
+  }
+
+  /** Runs `task` on one endpoint after another until it succeeds. */
+  async failOver<T>(method: string, route: Route, task: (endpoint: Endpoint) => Promise<T>): Promise<T> {
+    const errors: ChainWatcherError[] = [];
+    for (const endpoint of this.#candidates(route)) {
+      try {
+        return await this.#onOurChain(endpoint, route.signal, () => task(endpoint));
+      } catch (error) {
+        route.signal?.throwIfAborted();
+        errors.push(this.#blame(endpoint, method, error, route.optional));
+      }
+    }
+    throw mostHopeful(errors);
+  }
+
+  #candidates({ block = -1, prefer }: Route): Endpoint[] {
+    // Asked for blocks past its head, a node may answer with no logs and no error.
+    const able = this.#ranked.filter(({ head }) => head === undefined || head >= block);
+    const healthy = able.filter(({ resting }) => !resting);
+    if (able.length === 0) return this.#ranked.slice(0, 1);
+    return [...(prefer?.(healthy) ?? healthy), ...able.filter(({ resting }) => resting)];
+  }
+
+  async #onOurChain<T>(endpoint: Endpoint, signal: AbortSignal | undefined, task: () => Promise<T>): Promise<T> {
+    const [ours, its, result] = await Promise.all([this.chainId(signal), endpoint.chainId(signal), task()]);
+    if (its === ours) return result;
+    throw new RpcFailure({ kind: "unreachable", message: `it serves chain ${its}, not ${ours}` });
+  }
+
+  /** The answers that arrive within the grace period, in the order of the endpoints. */
+  async #askAll<T>(
+    method: string,
+    parent: AbortSignal | undefined,
+    ask: (endpoint: Endpoint, signal: AbortSignal) => Promise<T>,
+  ): Promise<Map<Endpoint, T>> {
+    const awake = this.#all.filter(({ resting }) => !resting);
+    const asked = awake.length > 0 ? awake : this.#all;
+    const answers = new Map<Endpoint, T>();
+    const { signal, close } = childSignal(parent);
+    const asking = asked.map(async (endpoint) => {
+      try {
+        answers.set(endpoint, await retrying(RETRY_DELAYS_MS, signal, () => ask(endpoint, signal)));
+      } catch (error) {
+        parent?.throwIfAborted();
+        const late = new RpcFailure({ kind: "timeout", message: "the other endpoints answered long before" });
+        throw this.#blame(endpoint, method, signal.aborted ? late : error);
+      }
+    });
+    try {
+      await Promise.any(asking);
+      await Promise.race([Promise.allSettled(asking), pause(GRACE_MS, signal)]);
+      return new Map(answers);
+    } catch (error) {
+      parent?.throwIfAborted();
+      // The resting ones get their chance before the poll counts as failed.
+      if (asked.length < this.#all.length && asked.every(({ resting }) => resting))
+        return this.#askAll(method, parent, ask);
+      throw mostHopeful((error as AggregateError).errors);
+    } finally {
+      close();
+    }
+  }
+
+  #blame(endpoint: Endpoint, method: string, cause: unknown, optional = false): ChainWatcherError {
+    const inconsistent = cause instanceof ChainWatcherError && cause.code === "INCONSISTENT_ANSWER";
+    if (!(cause instanceof RpcFailure) && !inconsistent) throw cause;
+    const error = cause instanceof RpcFailure ? cause.toError(endpoint.name, method, endpoint.everAnswered) : cause;
+    // One that lacks old history still serves the tip.
+    if (optional || error.code === "HISTORY_UNAVAILABLE") return error;
+    if (this.#all.length > 1 && !endpoint.resting) this.#logger.warn?.({ code: error.code }, error.message);
+    endpoint.rest();
+    return error;
+  }
+}
+
+/** While any endpoint may yet recover, the failure is not fatal. */
+function mostHopeful(errors: ChainWatcherError[]): unknown {
+  return errors.find((error) => error.retryable) ?? errors[0];
+}
+
+async function retrying<T>(delaysMs: number[], signal: AbortSignal | undefined, attempt: () => Promise<T>): Promise<T> {
+  for (const delayMs of delaysMs) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof RpcFailure) || NOT_WORTH_REPEATING.has(error.kind)) throw error;
+      await pause(delayMs, signal);
+    }
+  }
+  return attempt();
+}
