@@ -1,0 +1,30 @@
+export { createOutbox, type Outbox } from "./create-outbox.ts";
+export type {
+  DatabaseStore,
+  DriverCommit,
+  DriverSession,
+  MessageState,
+  MessageTable,
+  Notes,
+  OutboxDriver,
+  OutboxWork,
+  Queue,
+  RowFilter,
+  Settlement,
+} from "./driver.ts";
+export { lookupKeyOf, type MessageRow, State } from "./message-row.ts";
+export {
+  type CorrectionMessage,
+  correctionMessageSchema,
+  type TransferMessage,
+  transferMessageSchema,
+  type WebhookMessage,
+  webhookMessageSchema,
+} from "./messages.ts";
+export type { OutboxEntry } from "./operations.ts";
+export type { Deliver } from "./sender/channel.ts";
+export { createWebhookSender, type WebhookSender } from "./sender/create-webhook-sender.ts";
+export type { SenderEvents } from "./sender/sender-monitor.ts";
+export { type DeliveryOptions, type WebhookSenderOptions, webhookUrlProblem } from "./sender/sender-settings.ts";
+export { secretsSchema } from "./signature.ts";
+export { type VerifyWebhookOptions, verifyWebhook } from "./verify-webhook.ts";

@@ -1,0 +1,92 @@
+import { backoffMs, guarded, pause, wrapError } from "@chain-watcher/core";
+import type { Queue } from "../driver.ts";
+import { secretsSchema } from "../signature.ts";
+import { Alarm } from "./alarm.ts";
+import { type Channel, functionChannel } from "./channel.ts";
+import { Dispatcher } from "./dispatcher.ts";
+import { httpChannel } from "./http-channel.ts";
+import type { RetryPolicy } from "./retry-policy.ts";
+import type { SenderMonitor } from "./sender-monitor.ts";
+import type { SenderSettings } from "./sender-settings.ts";
+
+/** How long a stop waits for requests in flight. One that is cut off is sent again later. */
+const STOP_GRACE_MS = 3_000;
+const FIRST_STORE_RETRY_MS = 100;
+const LONGEST_STORE_RETRY_MS = 5_000;
+
+export interface RunParts {
+  settings: SenderSettings;
+  policy: RetryPolicy;
+  monitor: SenderMonitor;
+  signal: AbortSignal;
+  /** Called after each turn of the loop. With an error, the store failed and will be tried again. */
+  onTurn(idle: boolean, error?: Error): void;
+  /** Receives the function that makes the loop look at the queue at once. */
+  onOpen(poke: () => void): void;
+}
+
+/** Delivers until `signal` aborts or the store fails for good. */
+export async function deliverUntilStopped(parts: RunParts): Promise<void> {
+  const { settings, policy, monitor, signal } = parts;
+  const opened = await persistently(parts, () => open(settings));
+  if (!opened) return;
+  const { queue, channel } = opened;
+  const alarm = new Alarm();
+  const dispatcher = new Dispatcher({
+    channel,
+    policy,
+    concurrency: settings.concurrency,
+    wake: alarm.ring,
+    onSettled: (eventId, settlement, attempt) =>
+      monitor.settled(eventId, settlement, attempt, policy.probeAt !== undefined),
+  });
+  const unsubscribe = settings.outbox.feed.subscribe((change) => dispatcher.notice(change));
+  parts.onOpen(() => dispatcher.notice("due"));
+  signal.addEventListener("abort", alarm.ring);
+
+  try {
+    while (!signal.aborted) {
+      const waitMs = await persistently(parts, () => dispatcher.step(queue));
+      parts.onTurn(dispatcher.idle);
+      await alarm.sleep(waitMs ?? 0);
+    }
+  } finally {
+    unsubscribe();
+    await windDown(dispatcher, alarm, queue, channel).catch((error) => monitor.failed(error));
+  }
+}
+
+async function open({ outbox, url, secret, deliver, concurrency, timeoutMs }: SenderSettings) {
+  const channel = deliver
+    ? functionChannel(deliver, timeoutMs)
+    : httpChannel(new URL(url ?? ""), secret ?? secretsSchema.parse(await outbox.secret()), concurrency, timeoutMs);
+  return { channel, queue: await outbox.feed.openQueue() };
+}
+
+/** Retries `task` while the store fails in passing. Resolves to nothing if the sender is stopped meanwhile. */
+async function persistently<T>({ monitor, signal, onTurn }: RunParts, task: () => Promise<T>): Promise<T | undefined> {
+  for (let failures = 1; !signal.aborted; failures++) {
+    try {
+      return await task();
+    } catch (cause) {
+      const error = wrapError(cause, "STORE_FAILED", "Reading the outbox failed");
+      monitor.failed(error);
+      if (!error.retryable) throw error;
+      onTurn(false, error);
+      await pause(backoffMs(failures, FIRST_STORE_RETRY_MS, LONGEST_STORE_RETRY_MS), signal);
+    }
+  }
+  return undefined;
+}
+
+function windDown(dispatcher: Dispatcher, alarm: Alarm, queue: Queue, channel: Channel): Promise<void> {
+  return guarded("STORE_FAILED", "Recording the last deliveries failed", async () => {
+    dispatcher.closing = true;
+    dispatcher.giveBack();
+    const deadline = performance.now() + STOP_GRACE_MS;
+    while (dispatcher.inFlight > 0 && performance.now() < deadline) await alarm.sleep(deadline - performance.now());
+    await channel.close();
+    await alarm.sleep(0);
+    await dispatcher.exchange(queue, 0).finally(() => queue.close());
+  });
+}

@@ -1,0 +1,3 @@
+export type { SqliteSource } from "./connection.ts";
+export type { SqliteTx } from "./session.ts";
+export { type SqliteOutbox, type SqliteStore, sqliteCheckpointStore, sqliteOutbox } from "./stores.ts";
