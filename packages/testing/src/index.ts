@@ -1,0 +1,12 @@
+export type { TestLog, TestTransaction } from "./branch.ts";
+export {
+  createTestChain,
+  type TestChain,
+  type TestChainOptions,
+  type TestPayment,
+  type TestTransfer,
+  testAddress,
+} from "./create-test-chain.ts";
+export { type NodeBehaviour, type Refusal, RefusalError } from "./rpc-methods.ts";
+export type { TestServer } from "./serve-node.ts";
+export type { Interceptor, TestNode, TestRequest, TestSnapshot } from "./test-node.ts";

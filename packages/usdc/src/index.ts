@@ -1,0 +1,8 @@
+export {
+  createUsdcWatcher,
+  type UsdcWatcher,
+  type UsdcWatcherEvents,
+  type UsdcWatcherOptions,
+  type UsdcWatcherStatus,
+} from "./create-usdc-watcher.ts";
+export { lastReconciliation } from "./reconciler.ts";

@@ -1,0 +1,21 @@
+import { rmSync } from "node:fs";
+import { defineConfig, type Options } from "tsup";
+
+const library = {
+  index: "packages/main/src/index.ts",
+  sqlite: "packages/sqlite/src/index.ts",
+  postgres: "packages/postgres/src/index.ts",
+  testing: "packages/testing/src/index.ts",
+};
+
+// Shared chunks, in both formats, give every entry point the same ChainWatcherError.
+export default defineConfig(({ env }): Options[] => {
+  // The tests rebuild only the code, which takes a second.
+  const withTypes = env?.TYPES !== "no";
+  if (withTypes) rmSync("dist", { recursive: true, force: true });
+  const common = { target: "node20", splitting: true, dts: withTypes && { entry: library } };
+  return [
+    { ...common, format: "esm", entry: { ...library, cli: "packages/cli/src/main.ts" } },
+    { ...common, format: "cjs", entry: library },
+  ];
+});

@@ -1,0 +1,22 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (name: string) => fileURLToPath(new URL(`packages/${name}/src/index.ts`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    // Code under test comes from the sources. Child processes (the CLI, the examples) run the build.
+    alias: [
+      { find: /^chain-watcher$/, replacement: source("main") },
+      { find: /^@?chain-watcher\/(\w+)$/, replacement: source("$1") },
+    ],
+  },
+  test: {
+    include: ["{packages,examples,test}/**/*.test.ts"],
+    globalSetup: "test/support/build.ts",
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    maxWorkers: "100%",
+    expect: { poll: { timeout: 30_000, interval: 20 } },
+  },
+});
