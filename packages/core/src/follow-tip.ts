@@ -39,7 +39,7 @@ export function createTipFollower<Record, Tx>(loop: Loop<Record, Tx>): (pass: Pa
       overlapFrom = read.span.from;
     }
 
-    if (ledger.checkpoint.blockNumber >= view.confirmed) await revertVanished(loop, view.head, signal);
+    await revertVanished(loop, view, signal);
     return "read";
   };
 }

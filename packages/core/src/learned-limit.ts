@@ -29,14 +29,14 @@ export class LearnedLimit {
     this.value = worthBisecting ? this.proven + Math.floor(gap / 2) : this.proven * 2;
   }
 
-  /** `hint` is the cap that the refusal named. It counts only if it is below the refused size. */
+  /** `hint` is the cap that the refusal named. It counts only if it lies between what works and what was refused. */
   refused(size: number, hint?: number): void {
     if (size > this.value) return; // sent before the limit last fell
     const wasProbe = this.proven > 0 && size > this.proven;
     if (!wasProbe) this.proven = 0;
     this.#streak = 0;
     this.#patience = wasProbe ? Math.min(MAX_PATIENCE, this.#patience * 2) : FIRST_PATIENCE;
-    if (hint !== undefined && hint < size && hint >= Math.max(1, this.proven)) {
+    if (hint !== undefined && hint < size && hint > this.proven) {
       this.value = hint;
       this.#ceiling = hint + 1;
       this.#patience = Math.max(this.#patience, PATIENCE_AFTER_HINT);

@@ -1,3 +1,4 @@
+import type { ChainView } from "./chain-view.ts";
 import type { RememberedEvent } from "./checkpoint.ts";
 import { guarded } from "./errors.ts";
 import type { Loop } from "./loop.ts";
@@ -30,9 +31,10 @@ export function holdOrphans(orphans: readonly RememberedEvent[]) {
 }
 
 /** Once the replay has reached the confirmed head, reverts the orphans that it did not find. */
-export async function revertVanished<R, Tx>(loop: Loop<R, Tx>, head: number, signal: AbortSignal): Promise<void> {
+export async function revertVanished<R, Tx>(loop: Loop<R, Tx>, view: ChainView, signal: AbortSignal): Promise<void> {
   const { adapters, ledger, reader, monitor } = loop;
-  const undecided = [...ledger.undecided.values()].filter((event) => event.blockNumber <= head);
+  if (ledger.checkpoint.blockNumber < view.confirmed) return;
+  const undecided = [...ledger.undecided.values()].filter((event) => event.blockNumber <= view.head);
   const vanished = (await findOrphans(reader, undecided, signal)).reverse();
   if (vanished.length === 0) return;
 

@@ -6,7 +6,7 @@ import { type BlockHeader, requireHeader } from "./provider.ts";
 import type { RangeSizer } from "./range-sizer.ts";
 import { readRecords } from "./read-records.ts";
 import type { Found } from "./records.ts";
-import type { Span } from "./spans.ts";
+import { contains, type Span } from "./spans.ts";
 
 const RANGES_AHEAD = 4;
 const MAX_OVERLAP = 500;
@@ -73,7 +73,9 @@ async function readRange<Record, Tx>(
 ): Promise<Read<Record>> {
   const { adapters, ledger, reader } = loop;
   const header = async (number: number) => requireHeader(await reader.header(number, signal), number);
-  const trusted = adapters.scan.repeatable !== undefined && span.to <= view.settled;
+  // Blocks that hold remembered events are being replayed. Only a reread checks that all of those are accounted for.
+  const replayed = () => [...ledger.events.values()].some((event) => contains(span, event.blockNumber));
+  const trusted = adapters.scan.repeatable !== undefined && span.to <= view.settled && !replayed();
   const scanned = first && !trusted ? withOverlap(loop, span, overlapFrom) : span;
   const hasParent = !first || ledger.checkpoint.blockHash !== null;
 

@@ -2,7 +2,7 @@ import type { RememberedEvent } from "./checkpoint.ts";
 import { ChainWatcherError } from "./errors.ts";
 import { handleRecords, inCommits, type Source } from "./handle-records.ts";
 import type { Loop } from "./loop.ts";
-import { findOrphans, holdOrphans } from "./orphans.ts";
+import { findOrphans, holdOrphans, revertVanished } from "./orphans.ts";
 import { type ReadRequest, readRecords } from "./read-records.ts";
 import type { Found } from "./records.ts";
 import { addSpan, contains, removeSpan, type Span } from "./spans.ts";
@@ -28,6 +28,8 @@ export async function reread<Record, Tx>(loop: Loop<Record, Tx>, request: Reques
     const unnoticed = orphans.filter((event) => ledger.events.get(event.id) === event && !event.undecided);
     if (unnoticed.length > 0) await ledger.commit(() => holdOrphans(unnoticed));
     await commitBehind(loop, found, complete ? "reread" : "scan", complete ? span : undefined);
+    const { view } = loop.monitor;
+    if (unnoticed.length > 0 && view) await revertVanished(loop, view, signal);
     if (complete) return;
     const message = `A reread of blocks ${span.from}-${span.to} lacks ${absent.length - orphans.length} known event(s): the provider is leaving out logs. It will be repeated.`;
     throw new ChainWatcherError("INCONSISTENT_ANSWER", message);

@@ -1,3 +1,4 @@
+import type { Anchor } from "./anchors.ts";
 import { floorOf, type RememberedEvent, rewindCheckpoint } from "./checkpoint.ts";
 import { ChainWatcherError, guarded } from "./errors.ts";
 import type { Loop } from "./loop.ts";
@@ -34,28 +35,41 @@ export async function recoverFromReorg<R, Tx>(loop: Loop<R, Tx>, signal: AbortSi
     const message = `A reorg replaced block ${floorOf(checkpoint)}, which was final. ${HOW_TO_RECOVER}`;
     return halt(loop, new ChainWatcherError("REORG_BELOW_FINALITY", message));
   }
-  await rewindTo(loop, Math.min(common?.number ?? -1, cursor - loop.settings.reorgRewind), [], signal);
+  const target = await targetAt(loop, Math.min(common?.number ?? -1, cursor - loop.settings.reorgRewind), signal);
+  // Had a second reorg slipped in, the target would vouch for blocks that were never scanned.
+  if (common && common.hash !== (target?.number === common.number ? target.hash : await hashAt(loop, common, signal))) {
+    throw new ChainWatcherError("INCONSISTENT_ANSWER", `Block ${common.number} changed during the rewind.`);
+  }
+  await rewindTo(loop, target, [], signal);
 }
 
 /** An operator's rewind, which may go below finality: the store is asked for the events that were forgotten. */
 export async function rewindByHand<R, Tx>(loop: Loop<R, Tx>, block: number, signal: AbortSignal): Promise<void> {
-  const { ledger, reader } = loop;
-  const { blockNumber, anchors } = ledger.checkpoint;
+  const { blockNumber, anchors } = loop.ledger.checkpoint;
   const refuse = (reason: string) => new ChainWatcherError("INVALID_OPTIONS", `Cannot rewind to ${block}: ${reason}.`);
   if (block > blockNumber) throw refuse(`the cursor is at ${blockNumber}, and moving it forward would skip blocks`);
 
   // Stopping short of the fork would leave orphaned events below the cursor, uncorrected.
-  const recalled = await ledger.recall(block);
+  const target = await targetAt(loop, block, signal);
   const anchor = anchors.findLast(({ number }) => number <= block);
-  const checked = anchor ? [{ id: "", blockNumber: anchor.number, blockHash: anchor.hash }] : [];
-  const [replaced] = await findOrphans(reader, checked, signal);
-  if (replaced) throw refuse(`block ${replaced.blockNumber} was replaced too. Choose an earlier block`);
-  await rewindTo(loop, block, recalled, signal);
+  if (anchor && anchor.hash !== (await hashAt(loop, anchor, signal))) {
+    throw refuse(`block ${anchor.number} was replaced too. Choose an earlier block`);
+  }
+  await rewindTo(loop, target, await loop.ledger.recall(block), signal);
 }
 
-async function newestMatchingAnchor<R, Tx>({ ledger, reader }: Loop<R, Tx>, signal: AbortSignal) {
-  for (const anchor of ledger.checkpoint.anchors.toReversed()) {
-    if (requireHeader(await reader.header(anchor.number, signal), anchor.number).hash === anchor.hash) return anchor;
+async function hashAt<R, Tx>({ reader }: Loop<R, Tx>, { number }: Anchor, signal: AbortSignal): Promise<string> {
+  return requireHeader(await reader.header(number, signal), number).hash;
+}
+
+/** The cursor to rewind to. There is none before the start block. */
+async function targetAt<R, Tx>({ ledger, reader }: Loop<R, Tx>, block: number, signal: AbortSignal) {
+  return block < ledger.checkpoint.startBlock ? undefined : requireHeader(await reader.header(block, signal), block);
+}
+
+async function newestMatchingAnchor<R, Tx>(loop: Loop<R, Tx>, signal: AbortSignal): Promise<Anchor | undefined> {
+  for (const anchor of loop.ledger.checkpoint.anchors.toReversed()) {
+    if ((await hashAt(loop, anchor, signal)) === anchor.hash) return anchor;
   }
   return undefined;
 }
@@ -66,11 +80,14 @@ async function halt<R, Tx>({ ledger }: Loop<R, Tx>, error: ChainWatcherError): P
   throw error;
 }
 
-async function rewindTo<R, Tx>(loop: Loop<R, Tx>, block: number, recalled: RememberedEvent[], signal: AbortSignal) {
+async function rewindTo<R, Tx>(
+  loop: Loop<R, Tx>,
+  target: BlockHeader | undefined,
+  recalled: RememberedEvent[],
+  signal: AbortSignal,
+) {
   const { adapters, ledger, reader, monitor } = loop;
   const before = ledger.checkpoint;
-  const target: BlockHeader | undefined =
-    block < before.startBlock ? undefined : requireHeader(await reader.header(block, signal), block);
   const checkpoint = rewindCheckpoint(before, target);
 
   const known = [...recalled.filter(({ id }) => !ledger.events.has(id)), ...ledger.events.values()];

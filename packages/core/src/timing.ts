@@ -1,3 +1,5 @@
+import { onAbort } from "./cancellation.ts";
+
 export type MaybePromise<T> = T | PromiseLike<T>;
 
 const LONGEST_TURN_MS = 20;
@@ -8,11 +10,11 @@ export function pause(ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const finish = () => {
       clearTimeout(timer);
-      signal?.removeEventListener("abort", finish);
+      detach();
       resolve();
     };
     const timer = setTimeout(finish, ms);
-    signal?.addEventListener("abort", finish);
+    const detach = onAbort(signal, finish);
   });
 }
 
