@@ -69,6 +69,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      esbuild:
+        specifier: ^0.27.7
+        version: 0.27.7
       ethers:
         specifier: ^6.17.0
         version: 6.17.0

@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { build } from "esbuild";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Loads the simulation as one bundle, which runs faster than through a loader. A `mutation` edits one source file first. */
+export async function loadSimulation(name, mutation) {
+  const outfile = join(ROOT, "node_modules/.cache/simulation", `${name.replaceAll(/\W+/g, "-")}.mjs`);
+  const sources = {
+    name: "sources",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^@?chain-watcher/ }, ({ path }) => {
+        return { path: join(ROOT, "packages", path.split("/")[1] ?? "main", "src/index.ts") };
+      });
+      bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+        if (!mutation || path !== join(ROOT, "packages", mutation.file)) return undefined;
+        const source = readFileSync(path, "utf8");
+        assert.ok(source.includes(mutation.find), `${mutation.file} no longer contains: ${mutation.find}`);
+        return { contents: source.replace(mutation.find, mutation.replace), loader: "ts" };
+      });
+    },
+  };
+  const entryPoints = [join(ROOT, "test/simulation/on-sqlite.ts")];
+  await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    packages: "external",
+    format: "esm",
+    platform: "node",
+    logLevel: "error",
+    plugins: [sources],
+  });
+  return pathToFileURL(outfile).href;
+}

@@ -1,0 +1,16 @@
+import Sqlite from "better-sqlite3";
+import { sqliteOutbox } from "chain-watcher/sqlite";
+import { simulate } from "./simulate.ts";
+
+const SEEDS_PER_DATABASE = 200;
+
+/** Runs seeds `first` to `last` on SQLite, and rejects at the first that fails. */
+export async function simulateOnSqlite(first, last) {
+  for (let start = first; start <= last; start += SEEDS_PER_DATABASE) {
+    const db = new Sqlite(":memory:");
+    for (let seed = start; seed <= Math.min(last, start + SEEDS_PER_DATABASE - 1); seed++) {
+      await simulate(seed, (id) => sqliteOutbox({ db, id }));
+    }
+    db.close();
+  }
+}
