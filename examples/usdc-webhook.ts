@@ -1,0 +1,55 @@
+// Sends a signed webhook for every USDC transfer of one wallet on Base. See docs/quick-start.md.
+//
+//   npx tsx examples/usdc-webhook.ts            follows the chain until stopped
+//   npx tsx examples/usdc-webhook.ts --once     scans one range and sends what is due
+//   npx tsx examples/usdc-webhook.ts --secret   prints the secret that your receiver verifies with
+import { parseArgs } from "node:util";
+import { createUsdcWatcher } from "chain-watcher";
+import { sqliteOutbox } from "chain-watcher/sqlite";
+import { isAddress } from "viem";
+import { z } from "zod";
+
+const required = z.string("is required");
+const whole = required.regex(/^\d+$/, "must be a whole number").transform(Number);
+const variables = z.object({
+  RPC_URL: required.regex(/^https?:\/\/./, "must be an HTTP(S) URL"),
+  WEBHOOK_URL: required.regex(/^(https:\/\/.|http:\/\/(localhost|127\.0\.0\.1)\b)/, "must be HTTPS, or on loopback"),
+  WATCH_ADDRESS: required.refine(isAddress, "must be an address, in lower case or with a valid checksum"),
+  START_BLOCK: whole,
+  DB_PATH: z.string().default("watch.sqlite"),
+  CONFIRMATIONS: whole.or(z.enum(["safe", "finalized"])).optional(),
+  BATCH_SIZE: whole.pipe(z.number().min(1)).optional(),
+  POLL_INTERVAL_MS: whole.pipe(z.number().min(1)).optional(),
+  WEBHOOK_SECRET: z.string().startsWith("whsec_").optional(), // without it, one is made and kept in the database
+});
+
+try {
+  const { values: flags } = parseArgs({ options: { once: { type: "boolean" }, secret: { type: "boolean" } } });
+  const env = variables.parse(process.env);
+
+  const outbox = sqliteOutbox({ path: env.DB_PATH });
+  const watcher = createUsdcWatcher({
+    provider: env.RPC_URL.split(","),
+    outbox,
+    addresses: [env.WATCH_ADDRESS],
+    startBlock: env.START_BLOCK,
+    confirmations: env.CONFIRMATIONS,
+    blockRange: env.BATCH_SIZE,
+    pollIntervalMs: env.POLL_INTERVAL_MS,
+    url: env.WEBHOOK_URL,
+    secret: env.WEBHOOK_SECRET,
+  });
+  watcher.on("delivered", ({ eventId }) => console.log(`Delivered ${eventId}`));
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, watcher.stop);
+
+  if (flags.secret) console.log(env.WEBHOOK_SECRET ?? (await outbox.secret()));
+  else if (flags.once) await watcher.runOnce();
+  else {
+    console.log(`Watching ${env.WATCH_ADDRESS}. Run with --secret to see the signing secret.`);
+    await watcher.start().then(watcher.finished);
+  }
+  outbox.close();
+} catch (error) {
+  console.error(error instanceof z.ZodError ? z.prettifyError(error) : String(error));
+  process.exit(1);
+}

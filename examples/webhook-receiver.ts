@@ -1,0 +1,69 @@
+// Receives the watcher's webhooks, and keeps a table of transfers that ends up equal to the chain however often,
+// and in whatever order, the messages arrive. It listens on loopback: put your HTTPS proxy in front of it.
+//
+//   WEBHOOK_SECRET=whsec_… npx tsx examples/webhook-receiver.ts
+import type { IncomingMessage } from "node:http";
+import { ChainWatcherError, verifyWebhook, type WebhookMessage } from "chain-watcher";
+import { z } from "zod";
+import { openDatabase } from "./shared/database.ts";
+import { listOf, port, readEnv } from "./shared/env.ts";
+import { Refusal, readBody, serveJson } from "./shared/http.ts";
+import { runProgram } from "./shared/program.ts";
+
+const variables = z.object({
+  WEBHOOK_SECRET: listOf(
+    z.string().regex(/^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/, "must be the watcher's whsec_… secret"),
+  ),
+  PORT: port.default(8080),
+  RECEIVER_DB_PATH: z.string().default("receiver.sqlite"),
+});
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS transfers (
+    event_id TEXT PRIMARY KEY, -- of the transfer itself; a correction has an id of its own
+    revision INTEGER NOT NULL,
+    reverted INTEGER NOT NULL,
+    direction TEXT NOT NULL,
+    token TEXT NOT NULL,
+    sender TEXT NOT NULL,
+    recipient TEXT NOT NULL,
+    amount_atomic TEXT NOT NULL -- text, because a token amount can exceed 64 bits
+  ) STRICT`;
+
+// The highest revision wins. This one rule drops duplicates and puts corrections in order.
+const KEEP_NEWEST = `
+  INSERT INTO transfers VALUES (@eventId, @revision, @reverted, @direction, @token, @from, @to, @amountAtomic)
+  ON CONFLICT DO UPDATE SET revision = @revision, reverted = @reverted, amount_atomic = @amountAtomic
+  WHERE @revision > revision`;
+
+async function verify(request: IncomingMessage, secret: string[]): Promise<WebhookMessage> {
+  if (request.method !== "POST") throw new Refusal(405, "Webhooks are sent with POST.");
+  try {
+    return verifyWebhook({ body: await readBody(request), headers: request.headers, secret });
+  } catch (error) {
+    const invalid = error instanceof ChainWatcherError && error.code === "INVALID_WEBHOOK";
+    throw invalid ? new Refusal(400, error.message) : error;
+  }
+}
+
+await runProgram(async (stopping) => {
+  const env = readEnv(variables);
+  const db = openDatabase(env.RECEIVER_DB_PATH, SCHEMA);
+  const keepNewest = db.prepare(KEEP_NEWEST);
+
+  async function receive(request: IncomingMessage) {
+    const message = await verify(request, env.WEBHOOK_SECRET);
+    const { type, revision } = message;
+    const transfer = message.type === "transfer" ? message : message.original;
+    // Stored before the answer: a 2xx tells the watcher that it need never send this message again.
+    const { changes } = keepNewest.run({ ...transfer, revision, reverted: Number(type === "transfer.reverted") });
+
+    const amount = transfer.amountUSDC ? `${transfer.amountUSDC} USDC` : `${transfer.amount} of ${transfer.token}`;
+    const origin = `${transfer.direction}, tx ${transfer.transactionHash.slice(0, 10)}…, block ${transfer.blockNumber}`;
+    console.log(`${type.padEnd(17)} ${amount.padStart(15)}  ${origin}${changes ? "" : "  (already known: ignored)"}`);
+    return { status: 200, body: { applied: changes > 0 } };
+  }
+
+  await serveJson(env.PORT, receive, stopping);
+  db.close();
+});
