@@ -25,8 +25,8 @@ export class LearnedLimit {
     if (size < this.value || ++this.#streak < this.#patience) return;
     this.#streak = 0;
     const gap = this.#ceiling - this.proven;
-    const worthBisecting = Number.isFinite(gap) && gap > Math.max(1, this.proven / 8);
-    this.value = worthBisecting ? this.proven + Math.floor(gap / 2) : this.proven * 2;
+    const worthBisecting = gap > Math.max(1, this.proven / 8);
+    this.value = this.proven + Math.min(this.proven, worthBisecting ? Math.floor(gap / 2) : this.proven);
   }
 
   /** `hint` is the cap that the refusal named. It counts only if it lies between what works and what was refused. */
@@ -35,14 +35,13 @@ export class LearnedLimit {
     const wasProbe = this.proven > 0 && size > this.proven;
     if (!wasProbe) this.proven = 0;
     this.#streak = 0;
+    this.#ceiling = Math.min(this.#ceiling, size);
     this.#patience = wasProbe ? Math.min(MAX_PATIENCE, this.#patience * 2) : FIRST_PATIENCE;
     if (hint !== undefined && hint < size && hint > this.proven) {
       this.value = hint;
-      this.#ceiling = hint + 1;
       this.#patience = Math.max(this.#patience, PATIENCE_AFTER_HINT);
     } else {
       this.value = wasProbe ? this.proven : Math.ceil(size / 2);
-      this.#ceiling = Math.min(this.#ceiling, size);
     }
   }
 }
