@@ -1,1 +1,3 @@
-export {};
+export type { PostgresOptions } from "./options.ts";
+export type { PostgresTx } from "./session.ts";
+export { type PostgresOutbox, type PostgresStore, postgresCheckpointStore, postgresOutbox } from "./stores.ts";

@@ -1,0 +1,78 @@
+import { escapeIdentifier, escapeLiteral } from "pg";
+import { type Connection, withConnection } from "./connection.ts";
+import { migrate } from "./migrations.ts";
+import type { Settings } from "./options.ts";
+
+/** One watcher's part of the database. */
+export interface Scope {
+  /** Quoted. */
+  schema: string;
+  /** The small integer that stands for the watcher's id in the other tables, or 0 if nothing was written under it. */
+  watcher: number;
+  connection: Connection;
+}
+
+export type Statement<Args extends unknown[], Result> = (scope: Scope, ...args: Args) => Promise<Result>;
+
+/** A schema that is migrated on first use. */
+export class Database {
+  readonly settings: Settings;
+  readonly schema: string;
+  readonly #watcherKeys = new Map<string, number>();
+  #migration: Promise<void> | undefined;
+
+  constructor(settings: Settings) {
+    this.settings = settings;
+    this.schema = escapeIdentifier(settings.schema);
+  }
+
+  async use<T>(task: (connection: Connection) => Promise<T>): Promise<T> {
+    this.#migration ??= this.#migrate();
+    await this.#migration;
+    return withConnection(this.settings, task);
+  }
+
+  /** Binds a statement to a watcher id. */
+  reading<Args extends unknown[], Result>(id: string, statement: Statement<Args, Result>) {
+    return this.#bind(statement, (connection) => this.#findKey(connection, id));
+  }
+
+  /** Binds a statement to a watcher id, which is registered if it is new. */
+  writing<Args extends unknown[], Result>(id: string, statement: Statement<Args, Result>) {
+    return this.#bind(statement, (connection) => this.#ensureKey(connection, id));
+  }
+
+  #bind<Args extends unknown[], Result>(
+    statement: Statement<Args, Result>,
+    keyOf: (on: Connection) => Promise<number>,
+  ) {
+    const { schema } = this;
+    return (...args: Args): Promise<Result> =>
+      this.use(async (connection) => statement({ schema, watcher: await keyOf(connection), connection }, ...args));
+  }
+
+  async #migrate(): Promise<void> {
+    try {
+      await withConnection(this.settings, (connection) => migrate(connection, this.settings.schema));
+    } catch (error) {
+      this.#migration = undefined;
+      throw error;
+    }
+  }
+
+  async #findKey(connection: Connection, id: string): Promise<number> {
+    const select = `SELECT to_json(key) FROM ${this.schema}.watchers WHERE id = $1`;
+    const key = this.#watcherKeys.get(id) ?? (await connection.query<number>(select, [id]))[0];
+    if (key) this.#watcherKeys.set(id, key);
+    return key ?? 0;
+  }
+
+  async #ensureKey(connection: Connection, id: string): Promise<number> {
+    const known = await this.#findKey(connection, id);
+    if (known) return known;
+    await connection.batch(
+      `INSERT INTO ${this.schema}.watchers (id) VALUES (${escapeLiteral(id)}) ON CONFLICT DO NOTHING`,
+    );
+    return this.#findKey(connection, id);
+  }
+}
