@@ -1,15 +1,15 @@
 import type { Span } from "@chain-watcher/core";
 import { lookupKeyOf, type MessageRow, type MessageState, type RowFilter } from "@chain-watcher/outbox";
-import { type Connection, toBytes, toHex } from "./connection.ts";
+import { type Connection, toBytes } from "./connection.ts";
+import { packedSql, unpack } from "./packed-hex.ts";
 
 // As JSON, because V8 parses that faster than the driver can hand over the columns.
 const ROW = `json_object(
   'seq', seq, 'lookupKey', lookup_key, 'idTail', id_tail, 'revision', revision, 'publishedIndex', published_index,
-  'suffix', suffix, 'chainId', chain_id, 'token', ${toHex("token")}, 'decimals', decimals,
-  'transactionHash', ${toHex("transaction_hash")}, 'logIndex', log_index, 'blockNumber', block_number,
-  'blockHash', ${toHex("block_hash")}, 'blockTimestamp', block_timestamp, 'from', ${toHex("sender")},
-  'to', ${toHex("recipient")}, 'direction', direction, 'amountAtomic', amount_atomic, 'label', label,
-  'standing', standing, 'state', state, 'held', held, 'seen', seen, 'attempts', attempts, 'frozenBody', frozen_body)`;
+  'suffix', suffix, 'chainId', chain_id, 'decimals', decimals, 'logIndex', log_index, 'blockNumber', block_number,
+  'blockTimestamp', block_timestamp, 'direction', direction, 'amountAtomic', amount_atomic, 'label', label,
+  'standing', standing, 'state', state, 'held', held, 'seen', seen, 'attempts', attempts, 'frozenBody', frozen_body,
+  'token', lower(hex(packed)), 'transactionHash', '', 'blockHash', '', 'from', '', 'to', '')`;
 
 /** `state <> 1` is spelled out wherever it holds, so that SQLite uses the partial index. */
 export const STATE_CONDITIONS: Record<MessageState, string> = {
@@ -21,21 +21,36 @@ export const STATE_CONDITIONS: Record<MessageState, string> = {
 
 /** `rest` is everything after `FROM`. */
 export function selectRows(connection: Connection, rest: string, parameters: object): MessageRow[] {
-  return JSON.parse(`[${connection.sql(`SELECT ${ROW} FROM ${rest}`).pluck().all(parameters).join()}]`);
+  const rows: MessageRow[] = JSON.parse(
+    `[${connection.sql(`SELECT ${ROW} FROM ${rest}`).pluck().all(parameters).join()}]`,
+  );
+  for (const row of rows) {
+    const packed = row.token; // arrives whole, in the first of its five fields
+    row.token = unpack(packed, "token");
+    row.transactionHash = unpack(packed, "transactionHash");
+    row.blockHash = unpack(packed, "blockHash");
+    row.from = unpack(packed, "from");
+    row.to = unpack(packed, "to");
+  }
+  return rows;
 }
 
 export function rowsByKeys(connection: Connection, watcher: number, lookupKeys: readonly number[]): MessageRow[] {
-  const rest = `chain_watcher_messages INDEXED BY chain_watcher_messages_by_key
-    WHERE lookup_key IN (SELECT value FROM json_each(@keys)) AND watcher = @watcher`;
-  return selectRows(connection, rest, { watcher, keys: JSON.stringify(lookupKeys) });
+  // In order, so that neighbours in the index are looked up together.
+  const keys = Int32Array.from(lookupKeys)
+    .sort()
+    .filter((key, index, sorted) => key !== sorted[index - 1]);
+  const rest = `json_each(@keys) CROSS JOIN chain_watcher_messages INDEXED BY chain_watcher_messages_by_key
+    WHERE lookup_key = value AND watcher = @watcher`;
+  return selectRows(connection, rest, { watcher, keys: `[${keys.join()}]` });
 }
 
 export function listRows(connection: Connection, watcher: number, filter: RowFilter, beforeSeq: number, limit: number) {
   const { state, address, transactionHash } = filter;
   const conditions = [
     state && STATE_CONDITIONS[state],
-    address && `${toBytes("@address")} IN (sender, recipient)`,
-    transactionHash && `lookup_key = @key AND transaction_hash = ${toBytes("@transactionHash")}`,
+    address && `${toBytes("@address")} IN (${packedSql("from")}, ${packedSql("to")})`,
+    transactionHash && `lookup_key = @key AND ${packedSql("transactionHash")} = ${toBytes("@transactionHash")}`,
   ];
   const undelivered = state && state !== "delivered" ? "INDEXED BY chain_watcher_messages_open" : "NOT INDEXED";
   const access = transactionHash ? "INDEXED BY chain_watcher_messages_by_key" : undelivered;

@@ -1,36 +1,39 @@
 import { chunk } from "@chain-watcher/evm";
 import { type MessageRow, type OutboxWork, State } from "@chain-watcher/outbox";
-import { type Connection, toBytes } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import { rowsByKeys, STATE_CONDITIONS } from "./message-reads.ts";
+import { PACKED_BYTES, pack } from "./packed-hex.ts";
 
-const ROWS_PER_INSERT = 50;
-const BYTES = toBytes("?");
+const ROWS_PER_INSERT = 40;
 
+// OR FAIL spares SQLite a statement journal. A failure rolls the whole commit back anyway.
 const insertSql = (rows: number) => `
-  INSERT INTO chain_watcher_messages (
-    watcher, due_at, held, revision, lookup_key, id_tail, published_index, suffix, chain_id, token, decimals,
-    transaction_hash, log_index, block_number, block_hash, block_timestamp, sender, recipient, direction, amount_atomic, label
-  ) VALUES ${Array(rows).fill(`(@watcher, @now, ?, ?, ?, ?, ?, ?, ?, ${BYTES}, ?, ${BYTES}, ?, ?, ${BYTES}, ?, ${BYTES}, ${BYTES}, ?, ?, ?)`)}`;
+  INSERT OR FAIL INTO chain_watcher_messages (
+    watcher, due_at, held, revision, lookup_key, id_tail, published_index, suffix, chain_id, decimals,
+    packed, log_index, block_number, block_timestamp, direction, amount_atomic, label
+  ) VALUES ${Array(rows).fill("(@watcher, @now, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")}`;
 
 const [INSERT_ONE, INSERT_MANY] = [insertSql(1), insertSql(ROWS_PER_INSERT)];
 
 const UPDATE = `
   UPDATE chain_watcher_messages SET
-    standing = @standing, state = @state, held = @held, attempts = @attempts, frozen_body = @frozenBody,
-    log_index = @logIndex, block_number = @blockNumber, block_hash = ${toBytes("@blockHash")},
-    block_timestamp = @blockTimestamp, amount_atomic = @amountAtomic
+    standing = @standing, state = @state, held = @held, attempts = @attempts, frozen_body = @frozenBody, packed = @packed,
+    log_index = @logIndex, block_number = @blockNumber, block_timestamp = @blockTimestamp, amount_atomic = @amountAtomic
   WHERE seq = @seq`;
+
+/** Reused for every insert: the driver copies what it binds. */
+const buffers = Array.from({ length: ROWS_PER_INSERT }, () => Buffer.alloc(PACKED_BYTES));
 
 export function writeOutboxWork(connection: Connection, watcher: number, work: OutboxWork): void {
   const existing = rowsByKeys(connection, watcher, work.lookupKeys);
   const pruned = prunedThrough(connection, watcher) < 0 ? [] : findTombstones(connection, watcher, work.tombstones());
   const { inserts, updates } = work.plan(existing, new Set(pruned));
-  for (const row of updates) connection.sql(UPDATE).run(row);
+  for (const row of updates) connection.sql(UPDATE).run({ ...row, packed: pack(row) });
 
   const shared = { watcher, now: Date.now() };
   for (const rows of chunk(inserts, ROWS_PER_INSERT)) {
-    if (rows.length === ROWS_PER_INSERT) connection.sql(INSERT_MANY).run(shared, valuesOf(rows));
-    else for (const row of rows) connection.sql(INSERT_ONE).run(shared, valuesOf([row]));
+    if (rows.length === ROWS_PER_INSERT) connection.sql(INSERT_MANY).run(shared, ...valuesOf(rows));
+    else for (const row of rows) connection.sql(INSERT_ONE).run(shared, ...valuesOf([row]));
   }
   connection
     .sql("UPDATE chain_watcher_watchers SET message_count = message_count + ? WHERE key = ?")
@@ -39,11 +42,27 @@ export function writeOutboxWork(connection: Connection, watcher: number, work: O
 
 function valuesOf(rows: MessageRow[]): unknown[] {
   const values: unknown[] = [];
-  for (const row of rows) {
-    values.push(row.held, row.revision, row.lookupKey, row.idTail, row.publishedIndex, row.suffix, row.chainId);
-    values.push(row.token, row.decimals, row.transactionHash, row.logIndex, row.blockNumber, row.blockHash);
-    values.push(row.blockTimestamp, row.from, row.to, row.direction, row.amountAtomic, row.label);
-  }
+  rows.forEach((row, index) => {
+    values.push(
+      row.held,
+      row.revision,
+      row.lookupKey,
+      row.idTail,
+      row.publishedIndex,
+      row.suffix,
+      row.chainId,
+      row.decimals,
+    );
+    values.push(
+      pack(row, buffers[index]),
+      row.logIndex,
+      row.blockNumber,
+      row.blockTimestamp,
+      row.direction,
+      row.amountAtomic,
+      row.label,
+    );
+  });
   return values;
 }
 

@@ -1,5 +1,6 @@
 import { ChainWatcherError } from "@chain-watcher/core";
 import type { Database } from "better-sqlite3";
+import { packedSql } from "./packed-hex.ts";
 
 // The prefix lets these tables live in a merchant's own database. Hashes and addresses are stored as bytes,
 // which halves the rows; the `outbox` view shows them as text.
@@ -55,15 +56,11 @@ const VERSION_1 = `
     published_index  INTEGER NOT NULL,
     suffix           INTEGER NOT NULL,
     chain_id         INTEGER NOT NULL,
-    token            BLOB NOT NULL,
     decimals         INTEGER,
-    transaction_hash BLOB NOT NULL,
+    packed           BLOB NOT NULL, -- token, transaction hash, block hash, sender, recipient
     log_index        INTEGER NOT NULL,
     block_number     INTEGER NOT NULL,
-    block_hash       BLOB NOT NULL,
     block_timestamp  INTEGER NOT NULL,
-    sender           BLOB NOT NULL,
-    recipient        BLOB NOT NULL,
     direction        INTEGER NOT NULL,
     amount_atomic    TEXT NOT NULL,
     label            TEXT,
@@ -101,7 +98,7 @@ export const OUTBOX_VIEW = `
   SELECT
     seq,
     (SELECT id FROM chain_watcher_watchers WHERE key = watcher) AS watcher_id,
-    chain_id || ':0x' || lower(hex(token)) || ':0x' || lower(hex(transaction_hash)) || ':' || published_index
+    chain_id || ':0x' || lower(hex(${packedSql("token")})) || ':0x' || lower(hex(${packedSql("transactionHash")})) || ':' || published_index
       || iif(suffix > 0, '-' || suffix, '') || iif(revision > 0, ':r' || revision, '') AS event_id,
     CASE WHEN revision = 0 THEN 'transfer' WHEN revision % 2 THEN 'transfer.reverted' ELSE 'transfer.restored' END AS type,
     revision,
@@ -109,12 +106,12 @@ export const OUTBOX_VIEW = `
     attempts,
     iif(state = 0 AND NOT held, datetime(due_at / 1000, 'unixepoch'), NULL) AS next_attempt_at,
     CASE direction WHEN 0 THEN 'incoming' WHEN 1 THEN 'outgoing' WHEN 2 THEN 'self' ELSE 'internal' END AS direction,
-    '0x' || lower(hex(sender)) AS from_address,
-    '0x' || lower(hex(recipient)) AS to_address,
+    '0x' || lower(hex(${packedSql("from")})) AS from_address,
+    '0x' || lower(hex(${packedSql("to")})) AS to_address,
     amount_atomic,
     label,
-    '0x' || lower(hex(token)) AS token,
-    '0x' || lower(hex(transaction_hash)) AS transaction_hash,
+    '0x' || lower(hex(${packedSql("token")})) AS token,
+    '0x' || lower(hex(${packedSql("transactionHash")})) AS transaction_hash,
     block_number,
     datetime(block_timestamp, 'unixepoch') AS block_time
   FROM chain_watcher_messages
