@@ -34,7 +34,8 @@ export async function adoptCheckpoint<R, Tx>(loop: Loop<R, Tx>, identity: Identi
   if (typeof startBlock !== "number" || adapters.scan.repeatable?.prepare) await ledger.commit(() => ({}));
 }
 
-function refuseChanges(stored: Identity, current: Identity, id: string): void {
+/** Throws `SETTINGS_CHANGED` if a setting that both know differs. */
+export function refuseChanges(stored: Identity, current: Identity, id: string): void {
   const changed = Object.keys(current).filter((name) => name in stored && stored[name] !== current[name]);
   if (changed.length === 0) return;
   const differences = changed.map((name) => `${name} was ${stored[name]} and is now ${current[name]}`).join("; ");

@@ -4,6 +4,7 @@ export { type ChainWatcher, createChainWatcher } from "./create-chain-watcher.ts
 export { createEmitter, type Emitter, type Subscribe } from "./emitter.ts";
 export { ChainWatcherError, type ErrorCode, guarded, hasCode, wrapError } from "./errors.ts";
 export { createLogIds, digestOfText } from "./event-id.ts";
+export { refuseChanges } from "./identity.ts";
 export { LearnedLimit } from "./learned-limit.ts";
 export { defaultLogger, type Logger } from "./logger.ts";
 export { memoryCheckpointStore } from "./memory-checkpoint-store.ts";
@@ -25,7 +26,7 @@ export {
   toWholeNumber,
 } from "./provider.ts";
 export { assertCanonical } from "./read-records.ts";
-export { describeError } from "./redact.ts";
+export { createRedactor, describeError, redactorOf } from "./redact.ts";
 export {
   type Backfill,
   type BlockRange,

@@ -1,5 +1,6 @@
 import { abortable } from "./cancellation.ts";
-import { ChainWatcherError, guarded } from "./errors.ts";
+import { ChainWatcherError } from "./errors.ts";
+import { describeError, redactorOf } from "./redact.ts";
 import type { MaybePromise } from "./timing.ts";
 
 export type BlockTag = "safe" | "finalized";
@@ -85,8 +86,17 @@ export function parseHeader(reply: unknown, asked: number | BlockTag): BlockHead
 export function createChainReader(provider: Provider): ChainReader {
   const request = rawRequestOf(provider);
   const plain = provider as PlainProvider;
-  const ask = (what: string, signal: AbortSignal, call: () => unknown) =>
-    guarded("PROVIDER_FAILED", `Reading ${what} failed`, () => abortable(call(), signal));
+  const redact = redactorOf(provider);
+
+  async function ask(what: string, signal: AbortSignal, call: () => unknown): Promise<unknown> {
+    try {
+      return await abortable(call(), signal);
+    } catch (error) {
+      if (error instanceof ChainWatcherError) throw error;
+      // No cause is attached: a client's errors hold its host and key in too many places.
+      throw new ChainWatcherError("PROVIDER_FAILED", `Reading ${what} failed: ${redact(describeError(error))}`);
+    }
+  }
 
   return {
     knowsTags: request !== undefined,

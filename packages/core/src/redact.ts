@@ -1,6 +1,7 @@
 const URLS = /\b[a-z][a-z0-9+.-]{0,20}:\/\/[^\s"'<>]+/gi;
 const MAX_MESSAGE_LENGTH = 500;
 const MAX_DEPTH = 5;
+const MIN_SECRET_LENGTH = 6;
 
 /** One bounded line about any thrown value. URLs are removed, since providers put API keys in them. */
 export function describeError(error: unknown): string {
@@ -21,4 +22,18 @@ function holdsUrl(value: unknown, depth = 0): boolean {
 /** The error itself if it is safe to log whole, otherwise a stand-in with a redacted message. */
 export function withoutUrls(error: unknown): unknown {
   return holdsUrl(error) ? new Error(describeError(error)) : error;
+}
+
+/** Returns a function that removes every telling part of `url`: providers sometimes quote the key or the host back. */
+export function createRedactor(url: URL): (text: string) => string {
+  const parts = [url.hostname, url.username, url.password, ...url.pathname.split("/"), ...url.searchParams.values()];
+  const secrets = parts.filter((part) => part.length >= MIN_SECRET_LENGTH);
+  return (text) => secrets.reduce((redacted, secret) => redacted.replaceAll(secret, "[redacted]"), text);
+}
+
+/** {@link createRedactor} for the URL of a viem client or an ethers provider, where it shows one. */
+export function redactorOf(client: object): (text: string) => string {
+  const { transport, _getConnection } = Object(client);
+  const url = transport?.url ?? _getConnection?.call(client).url;
+  return URL.canParse(url) ? createRedactor(new URL(url)) : (text) => text;
 }

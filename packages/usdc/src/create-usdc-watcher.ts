@@ -74,6 +74,8 @@ export interface UsdcWatcher
   /** Compares balances with the recorded transfers, and repairs what it can. It works beside a running watcher. */
   reconcile(): Promise<Reconciliation>;
   status(): Promise<UsdcWatcherStatus>;
+  /** The part of `status()` that needs no database, for health checks. */
+  liveStatus(): Omit<UsdcWatcherStatus, "outbox" | "lastReconciliation">;
   /** Addresses watched in addition to the configured ones. */
   readonly addressBook: AddressBook;
   on: Subscribe<UsdcWatcherEvents>;
@@ -140,14 +142,16 @@ export function createUsdcWatcher<Tx>(options: UsdcWatcherOptions<Tx>): UsdcWatc
     }
   }
 
+  const liveStatus = () => ({ ...watcher.status(), delivery: sender.status().state });
   const { signal, ...lifeCycle } = runTogether(watcher, sender, doChores);
   return {
     ...lifeCycle,
     reconcile: () => reconciler.run(signal()),
     async status() {
       const [counts, last] = await Promise.all([outbox.counts(), lastReconciliation(notes)]);
-      return { ...watcher.status(), delivery: sender.status().state, outbox: counts, lastReconciliation: last };
+      return { ...liveStatus(), outbox: counts, lastReconciliation: last };
     },
+    liveStatus,
     rewind: watcher.rewind,
     requeue: outbox.requeue,
     requeueAll: outbox.requeueAll,

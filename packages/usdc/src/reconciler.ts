@@ -1,4 +1,4 @@
-import { type ChainWatcher, createMutex, type Logger } from "@chain-watcher/core";
+import { type ChainWatcher, createMutex, type Logger, refuseChanges } from "@chain-watcher/core";
 import { BALANCES_PER_CALL, type Reconciliation, reconcile, type TransferScan } from "@chain-watcher/evm";
 import type { Notes, Outbox } from "@chain-watcher/outbox";
 import { rescanAnywhere } from "./shared-rescan.ts";
@@ -34,6 +34,9 @@ export function createReconciler({ watcher, scan, outbox, notes, logger, interva
 
   function run(signal: AbortSignal): Promise<Reconciliation> {
     return oneAtATime(async () => {
+      // Under other settings the check would be about other wallets than the records are.
+      const [stored, current] = await Promise.all([outbox.books.checkpoint(), scan.repeatable.prepare?.(signal)]);
+      refuseChanges(stored?.identity ?? {}, current ?? {}, watcher.status().id);
       const rescan = (range: { fromBlock: number; toBlock: number }) => rescanAnywhere(watcher, notes, range, signal);
       const report = await reconcile({ scan, books: outbox.books, rescan, signal });
       const differences = report.differences.toSorted((a, b) => Number(a.repaired) - Number(b.repaired));

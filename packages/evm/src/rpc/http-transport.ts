@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { createRedactor } from "@chain-watcher/core";
 import { type Dispatcher, Pool } from "undici";
 import { type Refusal, RpcFailure } from "./failure.ts";
 import { httpTarget, parseRetryAfter } from "./http.ts";
@@ -7,7 +8,6 @@ import { type Transport, withTimeout } from "./transport.ts";
 
 const MAX_REPLY_BYTES = 32 * 1024 * 1024;
 const TOO_LARGE = new Set(["UND_ERR_RES_EXCEEDED_MAX_SIZE", "ERR_BUFFER_TOO_LARGE"]);
-const MIN_SECRET_LENGTH = 6;
 
 /** JSON-RPC over a keep-alive pool. It follows no redirect, and no part of the URL reaches an error. */
 export function httpTransport(url: URL, timeoutMs: number): Transport {
@@ -62,11 +62,4 @@ function toRefusal({ statusCode: httpStatus, headers }: Dispatcher.ResponseData,
   if (httpStatus === 200) return { message: "a reply that is not the JSON-RPC answer to the request" };
   const redirected = httpStatus >= 300 && httpStatus < 400;
   return { message: `HTTP ${httpStatus}${redirected ? ", a redirect: use the final address" : ""}`, httpStatus };
-}
-
-/** Providers sometimes quote the key or the host back. */
-function createRedactor(url: URL): (text: string) => string {
-  const parts = [url.hostname, url.username, url.password, ...url.pathname.split("/"), ...url.searchParams.values()];
-  const secrets = parts.filter((part) => part.length >= MIN_SECRET_LENGTH);
-  return (text) => secrets.reduce((redacted, secret) => redacted.replaceAll(secret, "[redacted]"), text);
 }
