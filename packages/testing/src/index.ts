@@ -1,4 +1,9 @@
 export type { TestLog, TestTransaction } from "./branch.ts";
+export { addressStorageContract } from "./contract/address-storage-contract.ts";
+export type { ContractCheck } from "./contract/check.ts";
+export { checkpointStoreContract } from "./contract/checkpoint-store-contract.ts";
+export { outboxContract } from "./contract/outbox-contract.ts";
+export { type SessionSubject, sessionContract } from "./contract/session-contract.ts";
 export {
   createTestChain,
   type TestChain,
