@@ -17,7 +17,7 @@ const variables = z.object({
   WATCH_ADDRESS: required.refine(isAddress, "must be an address, in lower case or with a valid checksum"),
   START_BLOCK: whole,
   DB_PATH: z.string().default("watch.sqlite"),
-  CONFIRMATIONS: whole.or(z.enum(["safe", "finalized"])).optional(),
+  CONFIRMATIONS: z.union([whole, z.enum(["safe", "finalized"])], "must be a depth, safe or finalized").optional(),
   BATCH_SIZE: whole.pipe(z.number().min(1)).optional(),
   POLL_INTERVAL_MS: whole.pipe(z.number().min(1)).optional(),
   WEBHOOK_SECRET: z.string().startsWith("whsec_").optional(), // without it, one is made and kept in the database

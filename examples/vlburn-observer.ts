@@ -50,7 +50,9 @@ await runProgram(async (stopping) => {
   );
 
   stopping.addEventListener("abort", watcher.stop);
-  await watcher.start(); // takes the database's lock, so a second observer stops here, before it signs anything
+  await watcher.start();
+  // Nothing is signed until a poll has taken the database's lock, and found it made for this chain and these contracts.
+  if (watcher.status().head === null) await watcher.catchUp();
   console.log(`Observing ${postBurnIds.size} token(s) for ${vlburn} as ${observer.address}`);
   journal.reportProblems();
   await Promise.all([watcher.finished(), repeat(submit, env.POLL_INTERVAL_MS, stopping)]);
