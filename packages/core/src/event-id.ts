@@ -13,7 +13,8 @@ export interface LogIdentity {
   blockHash?: string | null;
 }
 
-const portableSha256 = (hex: string): string => bytesToHex(sha256(hexToBytes(hex)));
+const portableSha256 = (topics: readonly string[]): string =>
+  bytesToHex(sha256(hexToBytes(topics.map((topic) => topic.slice(2)).join(""))));
 
 export const digestOfText = (text: string): string => bytesToHex(sha256(text)).slice(0, DIGEST_LENGTH);
 
@@ -22,26 +23,31 @@ export const digestOfText = (text: string): string => bytesToHex(sha256(text)).s
  * `<scope>:<emitter>:<transactionHash>:<digest of the topics' bytes>-<n>`, where `n` counts the earlier logs of
  * that transaction with the same emitter and topics. No position goes in, so a reorg that moves a log keeps its id.
  */
-export function createLogIds(scope: string | number, sha256OfHex = portableSha256): (log: LogIdentity) => string {
-  const firstOfTransaction = new Map<string, { stem: string; blockHash: LogIdentity["blockHash"] }>();
+export function createLogIds(scope: string | number, sha256OfTopics = portableSha256): (log: LogIdentity) => string {
+  const firstOfTransaction = new Map<string, LogIdentity>();
   const counts = new Map<string, number>();
+  let emitter = { address: "", prefix: "" };
 
-  return ({ address, topics, transactionHash, blockHash }) => {
-    let topicBytes = "";
-    for (const topic of topics) topicBytes += topic.slice(2);
+  function stemOf({ address, topics }: LogIdentity, transaction: string): string {
+    if (address !== emitter.address) emitter = { address, prefix: `${scope}:${address}:` };
+    return `${emitter.prefix}${transaction}:${sha256OfTopics(topics).slice(0, DIGEST_LENGTH)}`;
+  }
+
+  return (log) => {
+    const { transactionHash, blockHash } = log;
     // System logs on some chains all carry a zero hash; their block tells them apart.
     const transaction = transactionHash === NO_TRANSACTION ? (blockHash ?? transactionHash) : transactionHash;
-    const stem = `${scope}:${address}:${transaction}:${sha256OfHex(topicBytes).slice(0, DIGEST_LENGTH)}`;
-
+    const stem = stemOf(log, transaction);
+    // Most transactions have one log, which needs no count.
     const first = firstOfTransaction.get(transaction);
     if (!first) {
-      firstOfTransaction.set(transaction, { stem, blockHash });
+      firstOfTransaction.set(transaction, log);
       return `${stem}-0`;
     }
     if (first.blockHash !== blockHash) {
       throw new ChainWatcherError("INCONSISTENT_ANSWER", `Transaction ${transaction} was reported in two blocks.`);
     }
-    const earlier = counts.get(stem) ?? Number(stem === first.stem);
+    const earlier = counts.get(stem) ?? Number(stem === stemOf(first, transaction));
     counts.set(stem, earlier + 1);
     return `${stem}-${earlier}`;
   };

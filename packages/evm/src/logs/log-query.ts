@@ -6,8 +6,8 @@ export interface LogQuery {
   lists: readonly (readonly string[] | null)[];
   /** A broad query returns far more than is wanted, so its limits are learned apart from the others'. */
   broad?: {
-    /** Picks the wanted logs before any more work is spent on the rest. */
-    keep(topics: readonly string[]): boolean;
+    /** Picks the wanted logs before any more work is spent on the rest. The topics are not validated yet. */
+    keep(topics: readonly unknown[]): boolean;
     /** Exact queries for the same logs, for a block too full to read whole. */
     narrow(): LogQuery[];
   };
@@ -34,17 +34,19 @@ export function chunk<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 }
 
-const setsByList = new WeakMap<readonly string[], Set<string>>();
+/** Gives the filter's own copy of a value that it allows, in whatever letter case, or nothing for any other. */
+export type Lookup = (value: unknown) => string | undefined;
 
-/** Returns the test that a node should have applied. */
-export function createMatcher({ lists }: LogQuery): (address: string, topics: readonly string[]) => boolean {
-  const tests = lists.map((list): ((value: string | undefined) => boolean) => {
-    if (!list) return () => true;
-    const [only] = list;
-    if (list.length === 1) return (value) => value === only;
-    const set = setsByList.get(list) ?? new Set(list);
-    setsByList.set(list, set);
-    return (value) => set.has(value as string);
-  });
-  return (address, topics) => tests.every((test, position) => test(position === 0 ? address : topics[position - 1]));
+const lookupsByList = new WeakMap<readonly string[], Lookup>();
+
+export function lookupIn(list: readonly string[]): Lookup {
+  let lookup = lookupsByList.get(list);
+  if (!lookup) {
+    const [first] = list;
+    const members = new Map(list.map((member) => [member, member]));
+    lookup = (value) =>
+      value === first ? first : (members.get(value as string) ?? members.get(String(value).toLowerCase()));
+    lookupsByList.set(list, lookup);
+  }
+  return lookup;
 }

@@ -1,5 +1,5 @@
 import { ChainWatcherError, type Span, toWholeNumber } from "@chain-watcher/core";
-import { createMatcher, type LogQuery } from "./log-query.ts";
+import { type LogQuery, lookupIn } from "./log-query.ts";
 
 /** `0x` and hex digits, in lower case. */
 export type Hex = `0x${string}`;
@@ -21,6 +21,7 @@ export interface Log {
 type RawLog = { [Field in keyof Log | "removed"]?: unknown };
 
 const LOWER_CASE_HEX = /^0x[0-9a-f]*$/;
+const ADDRESS_LENGTH = 42;
 const WORD_LENGTH = 66;
 
 /**
@@ -29,40 +30,54 @@ const WORD_LENGTH = 66;
  */
 export function parseLogs(answer: unknown, query: LogQuery, span: Span, exact = true): Log[] {
   if (!Array.isArray(answer)) throw malformed("something other than a list of logs");
-  const matches = createMatcher(query);
+  const [emitters, ...positions] = query.lists.map((list) => list && lookupIn(list));
   const keep = query.broad?.keep;
+  const parseBlock = createBlockParser(span);
   const logs: Log[] = [];
 
   for (const raw of answer as RawLog[]) {
-    if (!Array.isArray(raw?.topics) || typeof raw.address !== "string")
-      throw malformed("a log without address or topics");
-    const topics = raw.topics.map(lowerCase);
-    const address = raw.address.toLowerCase();
-    if (!matches(address, topics)) {
+    const topics = raw?.topics;
+    if (!Array.isArray(topics)) throw malformed("a log without topics");
+    const address = emitters ? emitters(raw.address) : hex(raw.address, "address", ADDRESS_LENGTH);
+    if (!address || positions.some((lookup, position) => lookup && !lookup(topics[position]))) {
       if (exact) throw malformed("a log that does not match the filter");
-    } else if (!keep || keep(topics)) logs.push(parseLog(raw, address, topics, span));
+    } else if (!keep || keep(topics)) {
+      // What the filter names is valid already, and its copy is shared by all the logs.
+      const validTopics = topics.map(
+        (topic, position) => positions[position]?.(topic) ?? hex(topic, "topic", WORD_LENGTH),
+      );
+      logs.push(parseLog(raw, address as Hex, validTopics as Hex[], parseBlock(raw)));
+    }
   }
   return logs;
 }
 
-function lowerCase(topic: unknown): string {
-  if (typeof topic !== "string" || topic.length !== WORD_LENGTH) throw malformed("a log with a malformed topic");
-  return topic.toLowerCase();
+type Block = Pick<Log, "blockNumber" | "blockHash" | "blockTimestamp">;
+
+/** Logs come block by block, so each block's fields are validated once. */
+function createBlockParser({ from, to }: Span): (raw: RawLog) => Block {
+  let last: { raw: RawLog; block: Block } | undefined;
+  return (raw) => {
+    if (last && last.raw.blockHash === raw.blockHash && last.raw.blockNumber === raw.blockNumber) return last.block;
+    const blockNumber = quantity(raw.blockNumber, "blockNumber");
+    if (blockNumber < from || blockNumber > to)
+      throw malformed(`a log of block ${blockNumber} for blocks ${from}-${to}`);
+    // Some nodes fill in zero.
+    const blockTimestamp = quantity(raw.blockTimestamp ?? 0, "blockTimestamp") || undefined;
+    last = { raw, block: { blockNumber, blockHash: hex(raw.blockHash, "blockHash", WORD_LENGTH), blockTimestamp } };
+    return last.block;
+  };
 }
 
-function parseLog(raw: RawLog, address: string, topics: string[], { from, to }: Span): Log {
+function parseLog(raw: RawLog, address: Hex, topics: Hex[], { blockNumber, blockHash, blockTimestamp }: Block): Log {
   if (raw.removed === true) throw malformed("a log marked as removed");
-  const blockNumber = quantity(raw.blockNumber, "blockNumber");
-  if (blockNumber < from || blockNumber > to) throw malformed(`a log of block ${blockNumber} for blocks ${from}-${to}`);
-  for (const topic of topics) hex(topic, "topic");
   return {
-    address: hex(address, "address", 42),
-    topics: topics as Hex[],
+    address,
+    topics,
     data: hex(raw.data, "data"),
     blockNumber,
-    blockHash: hex(raw.blockHash, "blockHash", WORD_LENGTH),
-    // Some nodes fill in zero.
-    blockTimestamp: raw.blockTimestamp ? quantity(raw.blockTimestamp, "blockTimestamp") || undefined : undefined,
+    blockHash,
+    blockTimestamp,
     transactionHash: hex(raw.transactionHash, "transactionHash", WORD_LENGTH),
     transactionIndex: quantity(raw.transactionIndex ?? 0, "transactionIndex"),
     logIndex: quantity(raw.logIndex, "logIndex"),

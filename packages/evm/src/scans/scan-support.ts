@@ -11,9 +11,22 @@ import {
 import type { EndpointPool } from "../rpc/endpoint-pool.ts";
 import { fetchHeader } from "../rpc/rpc-provider.ts";
 
+const TOPIC_BYTES = 32;
+
 /** The core's ids, with Node's SHA-256: it is several times faster than the portable one. */
-export const createFastLogIds = (chainId: number) =>
-  createLogIds(chainId, (hex) => hash("sha256", Buffer.from(hex, "hex")));
+export function createFastLogIds(chainId: number): ReturnType<typeof createLogIds> {
+  // One buffer per number of topics. Most topics repeat from one log to the next, and are not decoded again.
+  const inputs: { bytes: Buffer; topics: string[] }[] = [];
+  return createLogIds(chainId, (topics) => {
+    const input = inputs[topics.length] ?? { bytes: Buffer.alloc(topics.length * TOPIC_BYTES), topics: [] };
+    inputs[topics.length] = input;
+    topics.forEach((topic, position) => {
+      if (topic !== input.topics[position]) input.bytes.write(topic.slice(2), position * TOPIC_BYTES, "hex");
+      input.topics[position] = topic;
+    });
+    return hash("sha256", input.bytes);
+  });
+}
 
 export function toSpan({ fromBlock, toBlock }: BlockRange): Span {
   return { from: parseQuantity(fromBlock, "fromBlock"), to: parseQuantity(toBlock, "toBlock") };

@@ -54,7 +54,7 @@ export function transferQueries(
     return queries.filter((query) => query !== false);
   }
 
-  const watched = (topic: string | undefined) => topic !== undefined && addresses.has(topicToAddress(topic));
-  const keep = (topics: readonly string[]) => (incoming && watched(topics[2])) || (outgoing && watched(topics[1]));
+  const watched = (topic: unknown) => addresses.has(topicToAddress(String(topic)).toLowerCase());
+  const keep = (topics: readonly unknown[]) => (incoming && watched(topics[2])) || (outgoing && watched(topics[1]));
   return broad ? [{ lists: transfers, broad: { keep, narrow } }] : narrow();
 }
