@@ -9,8 +9,6 @@ const FLAGS = `--chain-id 8453 --no-mining --order fifo --slots-in-an-epoch ${EP
 /** A fixed limit spares the estimate, which would fail for a call that depends on one not yet mined. */
 const GAS = 1_000_000n;
 
-export type LocalBase = Awaited<ReturnType<typeof startLocalBase>>;
-
 /**
  * Starts anvil as chain 8453, with an ERC-20 at USDC's address. Alice and Bob hold a million each, the shop none.
  * Blocks are made only by `mine()` and `reorg()`, and hold transactions in the order they were sent.
