@@ -1,0 +1,51 @@
+import { createChainWatcher } from "@chain-watcher/core";
+import { type Log, logScan, rpcProvider } from "@chain-watcher/evm";
+import { logFilterVariables } from "../config/log-filter-variables.ts";
+import { readConfig } from "../config/read-config.ts";
+import { loopOptions, scanVariables, watchedAddresses } from "../config/scan-variables.ts";
+import { statusVariables } from "../config/status-variables.ts";
+import { DEFAULT_IDS } from "../database/stored-watcher.ts";
+import { printable, printableJson } from "../output/printable.ts";
+import { printingStore } from "../watch/printing-store.ts";
+import { type RunMode, runWatcher } from "../watch/run-watcher.ts";
+import type { RunnableWatcher } from "../watch/runnable-watcher.ts";
+
+const exactNumbers = (_key: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
+
+/** Only decoded arguments can hold a bigint or a stranger's text, so a raw log skips the slower path. */
+function toLine(log: Log): string {
+  const json = "args" in log ? printable(JSON.stringify(log, exactNumbers)) : JSON.stringify(log);
+  return `${json.slice(0, -1)},"removed":false}`;
+}
+
+const toRemovedLine = (eventId: string, line = "{}") => printableJson({ ...JSON.parse(line), eventId, removed: true });
+
+export async function logs(mode: RunMode): Promise<void> {
+  const config = await readConfig({ ...scanVariables, ...logFilterVariables, ...statusVariables });
+  const { WATCHER_ID: id = DEFAULT_IDS.logs, CHAIN: chainId, WATCH_TOPICS: topics, WATCH_EVENT: event } = config;
+  const address = watchedAddresses(config).map((entry) => (typeof entry === "string" ? entry : entry.address));
+
+  await runWatcher({
+    id,
+    config,
+    mode,
+    printsLines: true,
+    openStore: (database) => database.checkpointStore(),
+    createWatcher(store, logger) {
+      const provider = rpcProvider(config.RPC_URL, { logger });
+      const scan = logScan({ provider, address, chainId, topics, event });
+      const watcher = createChainWatcher({
+        ...loopOptions(config),
+        id,
+        provider,
+        logger,
+        checkpointStore: printingStore(store),
+        scan,
+        handle: (log, { duplicate, tx: print }) => (duplicate ? undefined : print(toLine(log))),
+        memo: toLine,
+        onRevert: (eventId, { memo, tx: print }) => print(toRemovedLine(eventId, memo)),
+      });
+      return { ...watcher, liveStatus: watcher.status, on: watcher.on as RunnableWatcher["on"] };
+    },
+  });
+}

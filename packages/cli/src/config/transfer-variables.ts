@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { env } from "./env.ts";
+import type { Config } from "./read-config.ts";
+import { address, addressList, loopOptions, scanVariables, unlessFile, watchedAddresses } from "./scan-variables.ts";
+import { either, integer, oneOf } from "./value-types.ts";
+
+/** `none` leaves only the address book. It is spelled out, so that a forgotten variable never watches nothing. */
+const noAddresses = z.string().transform((): string[] => []);
+
+/** Which transfers `usdc` records and `reconcile` checks. */
+export const transferVariables = {
+  ...scanVariables,
+  WATCH_ADDRESS: env.WATCH_ADDRESS?.toLowerCase() === "none" ? noAddresses : unlessFile(addressList),
+  TOKEN: either(oneOf("usdc"), address, '"usdc", or a contract\'s address with a valid checksum').default("usdc"),
+  TOKEN_DECIMALS: integer(0, 255).optional(),
+  DIRECTION: oneOf("incoming", "outgoing", "both").optional(),
+  MIN_AMOUNT: z
+    .string()
+    .regex(/^\d+(\.\d+)?$/, "must be an amount in whole tokens, such as 0.01")
+    .optional(),
+};
+
+export const transferOptions = (config: Config<typeof transferVariables>) => ({
+  ...loopOptions(config),
+  provider: config.RPC_URL,
+  chainId: config.CHAIN,
+  token: { address: config.TOKEN, decimals: config.TOKEN_DECIMALS },
+  addresses: watchedAddresses(config),
+  direction: config.DIRECTION,
+  minAmount: config.MIN_AMOUNT,
+});

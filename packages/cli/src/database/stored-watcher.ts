@@ -1,0 +1,89 @@
+import type { Checkpoint } from "@chain-watcher/core";
+import type { DatabaseStore, Outbox } from "@chain-watcher/outbox";
+import { type DatabaseConfig, databaseVariables } from "../config/database-variables.ts";
+import { readConfig } from "../config/read-config.ts";
+import { CommandError, ExitCode } from "../exit-code.ts";
+import { tell } from "../output/print.ts";
+import { readStatusNote } from "../status/status-note.ts";
+import { type Database, withDatabase } from "./database.ts";
+
+export const DEFAULT_IDS = { usdc: "usdc", logs: "logs" };
+
+/** The watcher that an operator's command is about. */
+export interface StoredWatcher {
+  id: string;
+  store: DatabaseStore<unknown>;
+  /** Missing until the watcher has reached its provider once. */
+  checkpoint: Checkpoint | undefined;
+  /** A watcher of logs has none. */
+  outbox: Outbox<unknown> | undefined;
+}
+
+const notFound = (message: string) => new CommandError(ExitCode.notFound, message);
+
+export async function requireExisting(database: Database): Promise<void> {
+  if (await database.exists()) return;
+  throw notFound(`There is no database at ${database.name}. Use the watcher's DB_PATH or DATABASE_URL.`);
+}
+
+/** The ids that have run here. One that never reached its provider has left a note but no checkpoint. */
+async function knownIds(store: DatabaseStore<unknown>, wanted: string | undefined): Promise<string[]> {
+  const ids = new Set(await store.watcherIds());
+  for (const id of wanted ? [wanted] : Object.values(DEFAULT_IDS)) {
+    if (await readStatusNote(store.notes(id))) ids.add(id);
+  }
+  return [...ids];
+}
+
+function chooseId(ids: string[], wanted: string | undefined): string {
+  if (wanted !== undefined) return wanted;
+  if (ids.length === 0 || ids.includes(DEFAULT_IDS.usdc)) return DEFAULT_IDS.usdc;
+  if (ids.length === 1) return ids[0] as string;
+  throw new CommandError(ExitCode.usage, `This database has several watchers: ${ids.join(", ")}. Set WATCHER_ID.`);
+}
+
+/** By default a command needs a watcher that has run: an answer from a new, empty database would mislead. */
+interface Leniency {
+  /** Go ahead before the watcher's first run, and say so. */
+  beforeFirstRun?: boolean;
+  /** Create the database if need be. Default: as `beforeFirstRun`. */
+  create?: boolean;
+}
+
+export async function findWatcher(
+  database: Database,
+  { WATCHER_ID }: DatabaseConfig,
+  { beforeFirstRun = false, create = beforeFirstRun }: Leniency = {},
+): Promise<StoredWatcher> {
+  if (!create) await requireExisting(database);
+  const store = database.checkpointStore();
+  const ids = await knownIds(store, WATCHER_ID);
+  const id = chooseId(ids, WATCHER_ID);
+  if (!ids.includes(id)) {
+    const others = ids.length > 0 ? ` It has: ${ids.join(", ")}.` : "";
+    const absent = `No watcher "${id}" has run on ${database.name} yet.${others}`;
+    if (!beforeFirstRun) throw notFound(`${absent} Start it, or check DB_PATH, DATABASE_URL and WATCHER_ID.`);
+    tell(`${absent} If it should have, check DB_PATH, DATABASE_URL and WATCHER_ID.`);
+  }
+  const checkpoint = await store.session(id).load();
+  const watchesLogs = checkpoint ? "topics" in checkpoint.identity : id === DEFAULT_IDS.logs;
+  return { id, store, checkpoint, outbox: watchesLogs ? undefined : database.outbox(id) };
+}
+
+export function outboxOf({ id, outbox }: StoredWatcher): Outbox<unknown> {
+  if (outbox) return outbox;
+  const message = `Watcher "${id}" prints logs, and this command is for one that sends webhooks. Check WATCHER_ID.`;
+  throw new CommandError(ExitCode.usage, message);
+}
+
+/** Runs a command that needs nothing but the webhook watcher's outbox. */
+export async function withOutbox(
+  task: (outbox: Outbox<unknown>, id: string) => Promise<void>,
+  options?: Leniency,
+): Promise<void> {
+  const config = await readConfig(databaseVariables);
+  await withDatabase(config, async (database) => {
+    const watcher = await findWatcher(database, config, options);
+    await task(outboxOf(watcher), watcher.id);
+  });
+}

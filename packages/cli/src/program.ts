@@ -1,0 +1,129 @@
+import { createRequire } from "node:module";
+import { Command, Option } from "commander";
+import { blockNumber, count, hex, pastTime } from "./arguments.ts";
+import { stopOnSignals } from "./watch/shutdown.ts";
+
+const VARIABLES = `
+Settings come from environment variables:
+  RPC_URL              one JSON-RPC endpoint, or several separated by commas
+  WATCH_ADDRESS        wallets (usdc) or contracts (logs), separated by commas
+  WATCH_ADDRESS_FILE   the same, from a text or CSV file
+  START_BLOCK          the first block to scan, or "latest"
+  WEBHOOK_URL          usdc: where to POST each transfer
+  WATCH_TOPICS         logs: a JSON topic filter
+  DB_PATH              the SQLite file (default: watch.sqlite)
+  DATABASE_URL         PostgreSQL, in place of SQLite
+  STATUS_PORT          serves /healthz, /metrics and a status page
+docs/configuration.md lists the rest, and docs/cli.md the exit codes.`;
+
+/** Loads a command only when it runs, so that none waits for another's libraries. */
+function lazy<Name extends string>(load: () => Promise<Record<Name, (...args: never[]) => Promise<void>>>, name: Name) {
+  return async (...args: unknown[]) => (await load())[name](...(args as never[]));
+}
+
+function addWatchers(program: Command): void {
+  const watcher = (name: string, description: string) =>
+    program
+      .command(name)
+      .description(description)
+      .option("--once", "scan at most one range, then exit")
+      .addOption(new Option("--catch-up", "scan to the confirmed head, then exit").conflicts("once"))
+      .hook("preAction", stopOnSignals)
+      .addHelpText("after", VARIABLES);
+
+  program.commandsGroup("Watch:");
+  watcher("usdc", "send a signed webhook for each transfer of your wallets").action(
+    lazy(() => import("./commands/usdc.ts"), "usdc"),
+  );
+  watcher("logs", "print a contract's logs as JSON lines").action(lazy(() => import("./commands/logs.ts"), "logs"));
+}
+
+function withFormats(command: Command): Command {
+  return command.option("--json", "print JSON").addOption(new Option("--csv", "print CSV").conflicts("json"));
+}
+
+function addInspection(program: Command): void {
+  program.commandsGroup("Inspect:");
+  program
+    .command("status")
+    .description("show the cursor, lag, last error and outbox counts")
+    .option("--json", "print JSON")
+    .action(lazy(() => import("./commands/status.ts"), "status"));
+  withFormats(program.command("events"))
+    .description("list transfers and their delivery, newest first")
+    .addOption(new Option("--state <state>", "only this state").choices(["pending", "delivered", "dead", "held"]))
+    .option("--address <address>", "only from or to this address", hex(20))
+    .option("--transaction, --tx <hash>", "only this transaction", hex(32))
+    .option("--limit <rows>", "at most this many (default: 50 in a table, otherwise all)", count)
+    .action(lazy(() => import("./commands/events.ts"), "events"));
+  program
+    .command("reconcile")
+    .description("check balances against the recorded transfers, and repair gaps")
+    .option("--json", "print JSON")
+    .action(lazy(() => import("./commands/reconcile.ts"), "reconcile"));
+  program
+    .command("secret")
+    .description("print the secret that signs webhooks")
+    .action(lazy(() => import("./commands/secret.ts"), "secret"));
+}
+
+function addAddresses(program: Command): void {
+  const load = () => import("./commands/addresses.ts");
+  const book = program.command("addresses").description("add, remove, list or import watched addresses");
+  const adding = (usage: string) =>
+    book
+      .command(usage)
+      .option("--from-block <number>", "also find transfers from this block on", blockNumber)
+      .option("--label <text>", "comes back in each webhook");
+
+  adding("add <address...>").description("watch addresses").action(lazy(load, "add"));
+  adding("import <file>")
+    .description("watch the addresses in a text or CSV file")
+    .option("--column <name or number>", "the column of addresses, if several could be")
+    .option("--label-column <name or number>", 'the column of labels (default: the one named "label")')
+    .action(lazy(load, "importFile"));
+  book.command("remove <address...>").description("stop watching addresses").action(lazy(load, "remove"));
+  withFormats(book.command("list")).description("list the address book").action(lazy(load, "list"));
+}
+
+function addRepairs(program: Command): void {
+  program
+    .command("requeue [eventId...]")
+    .description("give dead webhooks their attempts back")
+    .option("--all", "every dead webhook")
+    .action(lazy(() => import("./commands/redeliver.ts"), "requeue"));
+  program
+    .command("resend <eventId...>")
+    .description("send delivered webhooks again")
+    .action(lazy(() => import("./commands/redeliver.ts"), "resend"));
+  program
+    .command("rewind")
+    .description("move a stopped watcher's cursor back, and lift a halt")
+    .requiredOption("--to <number>", "the last block to keep", blockNumber)
+    .action(lazy(() => import("./commands/rewind.ts"), "rewind"));
+  program
+    .command("prune")
+    .description("delete old delivered transfers; none is ever sent again")
+    .requiredOption("--before <time>", "an age such as 90d or 12h, or a UTC date such as 2026-01-31", pastTime)
+    .action(lazy(() => import("./commands/prune.ts"), "prune"));
+  program
+    .command("backup <file>")
+    .description("copy the SQLite database, as of one moment, to a new file")
+    .action(lazy(() => import("./commands/backup.ts"), "backup"));
+}
+
+export function createProgram(): Command {
+  const program = new Command("chain-watcher")
+    .description("Learn, reliably, that you were paid on an EVM chain.")
+    .version(createRequire(import.meta.url)("chain-watcher/package.json").version)
+    .showHelpAfterError("Add --help for usage.")
+    .addHelpText("after", VARIABLES)
+    .helpCommand(false)
+    .exitOverride();
+  addWatchers(program);
+  addInspection(program);
+  program.commandsGroup("Change:");
+  addAddresses(program);
+  addRepairs(program);
+  return program;
+}

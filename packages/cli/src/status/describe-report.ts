@@ -1,0 +1,53 @@
+import type { Reconciliation } from "@chain-watcher/evm";
+import { counted, duration, grouped, secondsSince } from "../output/wording.ts";
+import type { Report } from "./report.ts";
+
+const STATE_ALERTS: Partial<Record<Report["state"], string>> = {
+  halted: "The watcher has halted, and records nothing. The last error says why.",
+  stalled: "The cursor has stalled. Check the provider, and the last error.",
+  stopped: "The watcher is not running.",
+  unresponsive: "The watcher no longer reports: its process is dead or frozen, or cannot write to the database.",
+};
+
+const ago = (isoTime: string) => `${duration(secondsSince(isoTime))} ago`;
+
+/** What needs an operator, most urgent first. */
+export function alertsOf({ state, delivery, outbox, lastReconciliation }: Report): string[] {
+  const alerts = [
+    STATE_ALERTS[state],
+    lastReconciliation?.outcome === "mismatch" &&
+      "A balance does not match the recorded transfers. Run `chain-watcher reconcile` against another provider.",
+    outbox?.dead &&
+      `${counted(outbox.dead, "dead webhook")}. Fix the receiver, then run \`chain-watcher requeue --all\`.`,
+    delivery === "paused" && "The receiver is unavailable. Delivery is paused until it answers.",
+  ];
+  return alerts.filter((alert) => typeof alert === "string");
+}
+
+export function describeReconciliation({ outcome, checked, unchecked, toBlock, reasons }: Reconciliation): string {
+  const proven = `${counted(checked, "address", "addresses")} checked${toBlock === null ? "" : ` to block ${toBlock}`}`;
+  return `${outcome}: ${proven}${reasons.length > 0 ? `; ${grouped(unchecked)} not, because ${reasons.join("; ")}` : ""}`;
+}
+
+function describeLag({ lag, lagSeconds }: Report): string {
+  const blocks = lag === null ? "unknown" : counted(lag, "block");
+  return lagSeconds === null ? blocks : `${blocks}; the cursor's block is ${duration(lagSeconds)} old`;
+}
+
+/** The report in words, by heading. */
+export function factsOf(report: Report): [heading: string, text: string][] {
+  const { id, state, reportedAt, cursor, head, delivery, outbox, lastReconciliation: last, lastError } = report;
+  const counts = Object.entries(outbox ?? {}).map(([name, count]) => `${grouped(count)} ${name}`);
+  const facts = {
+    Watcher: id,
+    State: reportedAt ? `${state} (reported ${ago(reportedAt)})` : state,
+    Cursor: String(cursor ?? "none yet"),
+    Head: String(head ?? "unknown"),
+    Lag: describeLag(report),
+    Delivery: delivery,
+    Webhooks: counts.join(", "),
+    Reconciliation: last ? `${describeReconciliation(last)} (${ago(last.at)})` : outbox && "none yet",
+    "Last error": lastError ? `${lastError.code}, ${ago(lastError.at)}: ${lastError.message}` : "none",
+  };
+  return Object.entries(facts).filter((fact): fact is [string, string] => Boolean(fact[1]));
+}

@@ -1,0 +1,28 @@
+import type { WatcherStatus } from "@chain-watcher/core";
+import type { Notes } from "@chain-watcher/outbox";
+import type { UsdcWatcherStatus } from "@chain-watcher/usdc";
+
+const KEY = "status";
+export const HEARTBEAT_MS = 5_000;
+
+/** What only the running process knows. */
+export type LiveStatus = WatcherStatus & Partial<Pick<UsdcWatcherStatus, "delivery">>;
+
+/** A {@link LiveStatus} as the scanning process last published it. `at` is an ISO time. */
+export type StatusNote = LiveStatus & { at: string };
+
+export async function readStatusNote(notes: Notes): Promise<StatusNote | null> {
+  return JSON.parse((await notes.get(KEY)) ?? "null");
+}
+
+/** Returns a function to call often: it writes when the status has changed, and otherwise as a heartbeat. */
+export function createStatusPublisher(notes: Notes): (status: LiveStatus) => Promise<void> {
+  let last = { facts: "", at: 0 };
+  return async (status) => {
+    const { state, delivery, lastError, head } = status;
+    const facts = JSON.stringify([state, delivery, lastError, head]);
+    if (facts === last.facts && Date.now() - last.at < HEARTBEAT_MS) return;
+    await notes.set(KEY, JSON.stringify({ ...status, at: new Date().toISOString() }));
+    last = { facts, at: Date.now() };
+  };
+}
