@@ -32,7 +32,7 @@ export class Lease {
   }
 
   /** The assignment that extends the lease. */
-  get renewal(): string {
+  get #renewal(): string {
     return `leader_until = ${fromNow(this.#database.settings.leaseMs)}`;
   }
 
@@ -69,14 +69,14 @@ export class Lease {
        WHERE locktype = 'advisory' AND (classid, objid, objsubid) = (${this.#commitLock}, 2)
          AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())
          AND EXISTS (SELECT FROM ${schema}.watchers WHERE ${available})`,
-      `UPDATE ${schema}.watchers SET leader = '${this.holder}', ${this.renewal} WHERE ${available} RETURNING key`,
+      `UPDATE ${schema}.watchers SET leader = '${this.holder}', ${this.#renewal} WHERE ${available} RETURNING key`,
     );
     return taken.length > 0;
   }
 
   /** A failure needs no report of its own: the next poll meets the same fault, or learns that the lease is lost. */
   #beat(): void {
-    this.#beating ??= this.#update(this.renewal)
+    this.#beating ??= this.#update(this.#renewal)
       .catch(() => {})
       .finally(() => {
         this.#beating = undefined;

@@ -43,7 +43,8 @@ export function listRows({ schema, watcher, connection }: Scope, filter: RowFilt
   const seq = transactionHash || (state && state !== "delivered") ? "seq + 0" : "seq";
   const conditions = [
     `watcher = ${watcher} AND ${seq} < ${beforeSeq}`,
-    state && STATE_CONDITIONS[state],
+    // `IS TRUE` hides the state from the planner, which might otherwise prefer that index to the transaction's.
+    state && (transactionHash ? `(${STATE_CONDITIONS[state]}) IS TRUE` : STATE_CONDITIONS[state]),
     address && `${bytesOf(address)}::bytea IN (sender, recipient)`,
     transactionHash &&
       `lookup_key = ${lookupKeyOf(transactionHash)} AND transaction_hash = ${bytesOf(transactionHash)}`,

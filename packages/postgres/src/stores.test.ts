@@ -1,28 +1,33 @@
 import { createUsdcWatcher } from "chain-watcher";
-import { postgresOutbox } from "chain-watcher/postgres";
+import { postgresCheckpointStore, postgresOutbox } from "chain-watcher/postgres";
 import { createTestChain, testAddress } from "chain-watcher/testing";
+import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { noPostgres, openPool, usePostgres } from "../../../test/support/postgres.ts";
+import { noPostgres, openPool, queryOnce, usePostgres } from "../../../test/support/postgres.ts";
 
 const shop = testAddress("shop");
 
-describe.skipIf(noPostgres)("postgresOutbox", () => {
+test("lists every bad option at once", () => {
+  const options = { pool: new pg.Client(), schema: "é".repeat(32), leaseMs: 10 };
+  expect(() => postgresOutbox(options)).toThrow(/pool must be a pg Pool; schema must be .*; leaseMs must be/);
+});
+
+describe.skipIf(noPostgres)("the stores", () => {
   const server = usePostgres();
 
-  test("delivers a payment, its revert and its return", async () => {
-    const chain = createTestChain();
-    const outbox = postgresOutbox({ pool: openPool(await server.createDatabase()) });
-    const types = [];
-    const deliver = ({ type }) => types.push(type);
+  test("deliver a payment, its revert and its return, and show them in the view", async () => {
+    const [chain, pool, sent] = [createTestChain(), openPool(await server.createDatabase()), []];
+    const startBlock = chain.head + 1;
     const watcher = createUsdcWatcher({
       provider: chain.provider,
-      outbox,
-      startBlock: chain.head + 1,
+      outbox: postgresOutbox({ pool }),
+      startBlock,
       addresses: [testAddress("till")],
-      deliver,
+      deliver: (message) => sent.push(message),
+      logger: {},
     });
     onTestFinished(watcher.stop);
-    await watcher.addressBook.add(shop, { fromBlock: chain.head + 1, label: "it's \\ mine" });
+    await watcher.addressBook.add(shop, { fromBlock: startBlock, label: "order 1" });
     const payment = chain.pay({ to: shop, amount: 1_500_000 });
     const block = chain.mine();
     chain.mine(12);
@@ -34,8 +39,70 @@ describe.skipIf(noPostgres)("postgresOutbox", () => {
     chain.mine(13);
     await watcher.catchUp();
 
-    expect(types).toEqual(["transfer", "transfer.reverted", "transfer.restored"]);
+    expect(sent.map(({ type }) => type)).toEqual(["transfer", "transfer.reverted", "transfer.restored"]);
     expect(await watcher.reconcile()).toMatchObject({ outcome: "ok" });
-    expect(await outbox.counts()).toEqual({ pending: 0, delivered: 3, dead: 0, held: 0 });
+    const shared = {
+      watcher_id: "usdc",
+      state: "delivered",
+      to_address: shop,
+      amount_atomic: "1500000",
+      label: "order 1",
+    };
+    expect((await pool.query("SELECT * FROM chain_watcher.outbox ORDER BY seq")).rows).toMatchObject(
+      sent.map(({ type, eventId }) => ({ ...shared, type, event_id: eventId, direction: "incoming" })),
+    );
+  });
+
+  test("migrate once when many start together", async () => {
+    const url = await server.createDatabase();
+    const replicas = Array.from({ length: 12 }, () => postgresOutbox({ pool: openPool(url), id: "shop" }));
+    const secrets = await Promise.all(replicas.map((outbox) => outbox.secret()));
+    expect(new Set(secrets).size).toBe(1);
+    expect(await queryOnce(url, "TABLE chain_watcher.schema_versions")).toEqual([{ version: 1 }]);
+  });
+
+  test("refuse a newer schema", async () => {
+    const pool = openPool(await server.createDatabase());
+    await postgresCheckpointStore({ pool }).load("shop");
+    await pool.query("INSERT INTO chain_watcher.schema_versions VALUES (99)");
+    await expect(postgresCheckpointStore({ pool }).load("shop")).rejects.toMatchObject({
+      code: "STORE_UNUSABLE",
+      message: expect.stringContaining("Upgrade chain-watcher"),
+    });
+  });
+
+  test("leave a schema alone that holds someone else's tables", async () => {
+    const pool = openPool(await server.createDatabase());
+    await pool.query("CREATE TABLE messages ()");
+    await expect(postgresCheckpointStore({ pool, schema: "public" }).load("shop")).rejects.toThrow("schema of its own");
+    expect((await pool.query("SELECT FROM pg_tables WHERE schemaname = 'public'")).rowCount).toBe(1);
+  });
+
+  test("name a missing permission, and need none beyond a schema that was made for them", async () => {
+    const url = await server.createDatabase();
+    await queryOnce(url, "CREATE ROLE shop LOGIN");
+    const store = postgresCheckpointStore({ pool: openPool(url.replace("//postgres@", "//shop@")) });
+    await expect(store.load("shop")).rejects.toThrow("denied this user a permission");
+    await queryOnce(url, "CREATE SCHEMA chain_watcher AUTHORIZATION shop");
+    expect(await store.session("shop").acquire()).toBe(true);
+  });
+
+  test("keep the server's address and the password out of errors", async () => {
+    const url = (await server.createDatabase()).replace("postgres@", "postgres:hunter2@");
+    await server.stop();
+    const error = await postgresCheckpointStore({ pool: openPool(url) })
+      .load("shop")
+      .catch((thrown) => thrown)
+      .finally(server.start);
+    expect(error.message).toContain("cannot be reached");
+    expect(`${error.stack} ${error.cause}`).not.toMatch(/hunter2|127\.0\.0\.1/);
+  });
+
+  test("stop waiting for a pool with no free connection, and give back the one that comes late", async () => {
+    const pool = openPool(await server.createDatabase(), { max: 1 });
+    const taken = await pool.connect();
+    await expect(postgresCheckpointStore({ pool, timeoutMs: 20 }).load("shop")).rejects.toThrow("no free connection");
+    taken.release();
+    expect(await postgresCheckpointStore({ pool }).load("shop")).toBeUndefined();
   });
 });
