@@ -106,7 +106,11 @@ importers:
         specifier: ^4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.18)(yaml@2.9.1))
 
-  packages/bench: {}
+  packages/bench:
+    dependencies:
+      chain-watcher:
+        specifier: workspace:*
+        version: link:../..
 
   packages/cli:
     dependencies:
