@@ -65,7 +65,7 @@ export function createChainWatcher<Record, Tx = undefined>(adapters: ChainWatche
     checkpoint: ledger.stored,
     backfillFrom: lookBack.backfillFrom,
   }));
-  const reader = createChainReader(provider);
+  const reader = createChainReader(scan.repeatable?.wrapProvider?.(provider) ?? provider);
   const runner = new Runner({ adapters, settings, reader, ledger, monitor, breathe: createBreather() });
   const { lookBack } = runner;
 

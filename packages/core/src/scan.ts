@@ -1,5 +1,5 @@
 import type { RememberedEvent } from "./checkpoint.ts";
-import type { BlockHeader } from "./provider.ts";
+import type { BlockHeader, Provider } from "./provider.ts";
 import type { MaybePromise } from "./timing.ts";
 
 /** Both ends are included. */
@@ -53,6 +53,8 @@ export interface RepeatableTraits<Record> {
   sync?(): Promise<void>;
   /** Hands over the backfill that changes to the filter call for, if any. */
   takeBackfill?(): Backfill<Record> | undefined;
+  /** Lets the watcher's own requests share the scan's pacing, where both were given the same client. */
+  wrapProvider?(provider: Provider): Provider;
   /** The most blocks that one request can cover at present. */
   blocksPerRequest?(): number;
 }
