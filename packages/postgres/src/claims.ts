@@ -38,6 +38,13 @@ export async function exchangeClaims(claimant: Claimant, settlements: readonly S
   return leased as Leased;
 }
 
+/** Frees claims that will not be settled, so that no other sender has to wait for them to lapse. */
+export async function dropClaims({ schema, connection }: Scope, holder: string, seqs: number[]): Promise<void> {
+  await connection.batch(`
+    UPDATE ${schema}.messages SET claimed_by = NULL, claimed_until = NULL
+    WHERE seq = ANY (${integers(seqs)}) AND claimed_by = '${holder}'`);
+}
+
 /** A result counts only while the claim is still this sender's. */
 function settle({ schema, holder }: Claimant, settlements: readonly Settlement[]): string {
   const inLockOrder = settlements.toSorted((a, b) => a.seq - b.seq);

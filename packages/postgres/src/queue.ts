@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Queue, Settlement } from "@chain-watcher/outbox";
-import { exchangeClaims, type Place } from "./claims.ts";
+import { dropClaims, exchangeClaims, type Place } from "./claims.ts";
 import type { Database, Scope } from "./database.ts";
 import { rowsBySeqs } from "./message-reads.ts";
 
@@ -37,5 +37,10 @@ export function openQueue(database: Database, id: string): Queue {
     return { claimed, nextDueInMs: nextDueInMs ?? undefined };
   }
 
-  return { exchange: database.reading(id, exchange), close() {} };
+  return {
+    exchange: database.reading(id, exchange),
+    async close() {
+      if (claims.size > 0) await database.reading(id, dropClaims)(holder, [...claims.keys()]);
+    },
+  };
 }

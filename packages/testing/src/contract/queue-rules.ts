@@ -30,6 +30,14 @@ export const queueRules: Rules<DrivenOutbox> = {
     );
   },
 
+  async "passes unsettled claims on when a sender closes"(driven) {
+    await driven.commit(sampleTransfers(2));
+    const leaving = await driven.outbox.feed.openQueue();
+    await leaving.exchange([], 1);
+    await leaving.close();
+    assert.deepEqual(amountsOf(await driven.claim()), [1, 2]);
+  },
+
   async "records how each claim ended"(driven) {
     await driven.commit(sampleTransfers(3));
     const rows = await driven.claim();
