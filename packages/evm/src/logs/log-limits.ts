@@ -12,6 +12,9 @@ const LOGS_PER_ANSWER = 5_300;
 /** In flight at once: this many requests, or this many thousand expected logs. */
 const CAPACITY = 32;
 
+/** Below this, an answer is taken to be too small to have been cut short. */
+const SMALLEST_SILENT_CAP = 10;
+
 /** The right to send one query. */
 export interface Ticket {
   blocks: number;
@@ -25,9 +28,15 @@ export class LogLimits {
   readonly blocks = new LearnedLimit();
   readonly width = new LearnedLimit();
   logsPerBlock: number;
+  /** When a query was last answered, by `performance.now()`. */
+  answeredAt = Number.NEGATIVE_INFINITY;
+  /** Even the smallest query has failed since then, so no size counts as proven. */
+  down = false;
 
   readonly #capacity = new Semaphore(CAPACITY);
-  #logsPerAnswer = LOGS_PER_ANSWER;
+  #mostLogs = 0;
+  #lastCutAt = 0;
+  #silentCap = Number.POSITIVE_INFINITY;
   #trial: Promise<void> | undefined;
 
   constructor(logsPerBlock: number) {
@@ -35,7 +44,8 @@ export class LogLimits {
   }
 
   get blocksPerRequest(): number {
-    return Math.max(1, Math.min(this.blocks.value, Math.floor(this.#logsPerAnswer / this.logsPerBlock)));
+    const logsPerAnswer = Math.min(LOGS_PER_ANSWER, this.#silentCap * 0.7);
+    return Math.max(1, Math.min(this.blocks.value, Math.floor(logsPerAnswer / this.logsPerBlock)));
   }
 
   get filterWidth(): number {
@@ -45,11 +55,12 @@ export class LogLimits {
   /** Waits for room. Only one query of an untried size is out at a time, so a cap costs one refusal, not dozens. */
   async admit(wanted: number): Promise<Ticket> {
     const size = () => Math.min(wanted, this.blocksPerRequest);
+    const untried = () => this.down || size() > this.blocks.proven;
     const weight = Math.min(CAPACITY, Math.max(1, Math.floor((size() * this.logsPerBlock) / 1000)));
     const [, release] = await this.#capacity.acquire(weight);
-    while (this.#trial && size() > this.blocks.proven) await this.#trial;
+    while (this.#trial && untried()) await this.#trial;
     const blocks = size();
-    if (blocks <= this.blocks.proven) return { blocks, untried: false, release };
+    if (!untried()) return { blocks, untried: false, release };
 
     let endTrial = () => {};
     this.#trial = new Promise((resolve) => {
@@ -64,15 +75,25 @@ export class LogLimits {
   }
 
   answered(blocks: number, width: number, logs: number): void {
+    this.answeredAt = performance.now();
+    this.down = false;
+    this.#mostLogs = Math.max(this.#mostLogs, logs);
+    if (logs > this.#silentCap) this.#silentCap = Number.POSITIVE_INFINITY;
     this.blocks.accepted(blocks);
     this.width.accepted(width);
     // Quick to rise and slower to fall, since guessing low costs a refusal or a long parse.
     this.logsPerBlock = Math.max(logs / blocks, this.logsPerBlock / 2);
   }
 
-  /** The endpoint cut an answer off at `logs` without saying so. */
-  cappedAt(logs: number): void {
-    this.#logsPerAnswer = Math.min(this.#logsPerAnswer, Math.floor(logs * 0.7) + 1);
+  /** A silent cap can only be at the largest answer so far. */
+  couldBeCap(logs: number): boolean {
+    return logs >= Math.max(SMALLEST_SILENT_CAP, this.#mostLogs);
+  }
+
+  /** An answer of `logs` turned out to be incomplete. Once may be lag; twice at the same size is a cap. */
+  cutAt(logs: number): void {
+    if (logs === this.#lastCutAt) this.#silentCap = logs;
+    this.#lastCutAt = logs;
   }
 }
 

@@ -1,18 +1,14 @@
-import { lengthOf, type Span, toQuantity } from "@chain-watcher/core";
-import { RpcFailure } from "../rpc/failure.ts";
-import { fetchPiece, type LogRead } from "./fetch-piece.ts";
+import type { Span } from "@chain-watcher/core";
+import { fetchPiece, type LogRead, type Piece } from "./fetch-piece.ts";
+import { fetchReceiptLogs } from "./fetch-receipt-logs.ts";
 import { limitsOf, type Ticket } from "./log-limits.ts";
 import { type LogQuery, splitQuery, widthOf } from "./log-query.ts";
 import { type Log, parseLogs } from "./parse-logs.ts";
 
-/** Logs, and how many the node sent before the unwanted ones were dropped. */
-interface Answer {
-  logs: Log[];
-  count: number;
-}
+type Answer = Pick<Piece, "logs" | "count">;
 
 /** Whether an answer of this size looks like a cap that the provider applied without saying so. */
-export function isSuspiciouslyRound(count: number): boolean {
+function isSuspiciouslyRound(count: number): boolean {
   if (count < 50) return false;
   return count % (count <= 1000 ? 50 : 500) === 0 || Number.isInteger(Math.log2(count));
 }
@@ -23,7 +19,7 @@ export async function readSpan(read: LogRead, queries: readonly LogQuery[], span
   return combine(fitting.map((query) => readInPieces(read, query, span)));
 }
 
-async function combine(parts: Promise<Answer>[]): Promise<Answer> {
+async function combine(parts: (Answer | Promise<Answer>)[]): Promise<Answer> {
   const answers = await Promise.all(parts);
   const logs = ([] as Log[]).concat(...answers.map((answer) => answer.logs));
   return { logs, count: answers.reduce((sum, { count }) => sum + count, 0) };
@@ -52,48 +48,45 @@ async function readPiece(read: LogRead, query: LogQuery, span: Span, ticket: Tic
   const outcome = await fetching.finally(ticket.release);
 
   if (outcome.type === "refused") return readSpan(read, [query], span);
-  if (outcome.type === "crowded") {
-    const first = await readCrowdedBlock(read, query, span.from, outcome.failure.kind === "size");
-    if (!first) throw outcome.failure;
-    return combine([Promise.resolve(first), readSpan(read, [query], { from: span.from + 1, to: span.to })]);
-  }
-  if (!isSuspiciouslyRound(outcome.count)) return outcome;
-
-  const finer =
-    lengthOf(span) > 1 ? await readHalves(read, query, span) : await readCrowdedBlock(read, query, span.from, true);
-  if (!finer) return outcome;
-  if (finer.count > outcome.count) limits.cappedAt(outcome.count);
-  // Both, in case the finer reads met a lagging replica. Repeats are merged later.
-  return { logs: outcome.logs.concat(finer.logs), count: Math.max(outcome.count, finer.count) };
+  if (outcome.type === "answered") return completeAnswer(read, query, span, outcome);
+  const first = await readCrowdedBlock(read, query, span.from);
+  if (!first) throw outcome.failure;
+  return combine([first, readSpan(read, [query], { from: span.from + 1, to: span.to })]);
 }
 
-function readHalves(read: LogRead, query: LogQuery, { from, to }: Span): Promise<Answer> {
+/** Where an answer may have been cut short without a word, reads again in smaller parts. */
+async function completeAnswer(read: LogRead, query: LogQuery, span: Span, answer: Piece): Promise<Answer> {
+  const limits = limitsOf(read.endpoint, query.broad);
+  const round = isSuspiciouslyRound(answer.count);
+  if (!round && !limits.couldBeCap(answer.count)) return answer;
+
+  // A size that is merely the largest so far is far more common than a cap, so only its end is read again.
+  const { from, earlier } = round ? { from: span.from, earlier: 0 } : answer.lastBlock;
+  const part = { from, to: span.to };
+  const finer = await (from > span.from ? readSpan(read, [query], part) : readFiner(read, query, span));
+  if (!finer) return answer;
+  const count = Math.max(answer.count, earlier + finer.count);
+  if (count > answer.count) limits.cutAt(answer.count);
+  // Both, in case the finer reads met a lagging replica. Repeats are merged later.
+  return { logs: answer.logs.concat(finer.logs), count };
+}
+
+function readFiner(read: LogRead, query: LogQuery, { from, to }: Span): Promise<Answer | undefined> {
+  if (from === to) return readCrowdedBlock(read, query, from);
   // Off centre, so that the halves of an honestly round answer are not round again.
   const middle = from + Math.floor((to - from) * 0.47);
   return combine([readSpan(read, [query], { from, to: middle }), readSpan(read, [query], { from: middle + 1, to })]);
 }
 
 /** A single block that exceeds a cap: asks for fewer addresses at a time, or else for the block's receipts. */
-async function readCrowdedBlock(read: LogRead, query: LogQuery, block: number, certain: boolean) {
+async function readCrowdedBlock(read: LogRead, query: LogQuery, block: number): Promise<Answer | undefined> {
   const span = { from: block, to: block };
   const width = widthOf(query);
-  if (certain && width > 1) return readSpan(read, splitQuery(query, Math.ceil(width / 2)), span);
-  const logs = await readReceipts(read, query, span);
-  if (logs) return { logs, count: logs.length };
-  return query.broad && readSpan(read, query.broad.narrow(), span);
-}
-
-async function readReceipts({ endpoint, signal, check }: LogRead, query: LogQuery, span: Span) {
-  const receipts = await endpoint.call("eth_getBlockReceipts", [toQuantity(span.from)], { signal }).catch((error) => {
-    if (!(error instanceof RpcFailure)) throw error; // not every provider offers the method
-  });
-  if (!Array.isArray(receipts)) return undefined;
-  const logs = parseLogs(
-    receipts.flatMap((receipt) => receipt?.logs),
-    query,
-    span,
-    false,
-  );
-  await check(logs);
-  return logs;
+  if (width > 1) return readSpan(read, splitQuery(query, Math.ceil(width / 2)), span);
+  const all = await fetchReceiptLogs(read.endpoint, block, read.signal);
+  // A crowded block has logs, so a node that shows none does not have the block.
+  if (!all?.length) return query.broad && readSpan(read, query.broad.narrow(), span);
+  const logs = parseLogs(all, query, span, false);
+  await read.check(logs);
+  return { logs, count: logs.length };
 }

@@ -1,13 +1,13 @@
 import { ChainWatcherError, childSignal, type Logger, parseQuantity, pause, toWholeNumber } from "@chain-watcher/core";
 import type { Endpoint } from "./endpoint.ts";
-import { type FailureKind, RpcFailure } from "./failure.ts";
+import { RpcFailure } from "./failure.ts";
+import { mayPass, RETRY_DELAYS_MS, retrying } from "./retrying.ts";
+import { assertSameFork } from "./same-fork.ts";
 
 /** How long the others get to answer a poll once one endpoint has. */
 const GRACE_MS = 1_000;
 /** An endpoint further than this behind the best is stale. */
 const HEAD_TOLERANCE = 8;
-const RETRY_DELAYS_MS = [50, 200, 600];
-const NOT_WORTH_REPEATING = new Set<FailureKind>(["auth", "quota", "rate", "pruned", "timeout"]);
 
 export interface Route {
   signal?: AbortSignal | undefined;
@@ -57,8 +57,8 @@ export class EndpointPool {
         parseQuantity(await endpoint.call("eth_blockNumber", [], { signal: own }), "head"),
       ),
     );
-    for (const [endpoint, head] of heads) endpoint.head = head;
     const best = Math.max(...heads.values());
+    for (const [endpoint, head] of heads) Object.assign(endpoint, { head, stale: best - head > HEAD_TOLERANCE });
     const behind = (endpoint: Endpoint) => Math.max(HEAD_TOLERANCE, best - (heads.get(endpoint) ?? -best));
     const before = this.#ranked[0];
     this.#ranked = this.#all.toSorted((a, b) => behind(a) - behind(b));
@@ -71,9 +71,10 @@ export class EndpointPool {
   async request(method: string, params: unknown[], route: Route): Promise<unknown> {
     const { signal } = route;
     const block = route.block ?? (method === "eth_getBlockByNumber" ? toWholeNumber(params[0]) : undefined);
-    const delays = route.optional ? RETRY_DELAYS_MS.slice(0, 1) : RETRY_DELAYS_MS;
+    const delaysMs = route.optional ? RETRY_DELAYS_MS.slice(0, 1) : RETRY_DELAYS_MS;
+    const when = (error: unknown) => mayPass(error) && (error.kind !== "pruned" || this.#all.length === 1);
     return this.failOver(method, { ...route, block }, (endpoint) =>
-      retrying(delays, signal, async () => {
+      retrying({ signal, delaysMs, when }, async () => {
         const result = await endpoint.call(method, params, { signal });
         const lagging = result === null && block !== undefined && block <= (endpoint.head ?? -1);
         if (lagging) throw new RpcFailure({ kind: "lag", message: `it lacks block ${block}, below its own head` });
@@ -87,18 +88,20 @@ export class EndpointPool {
     const errors: ChainWatcherError[] = [];
     for (const endpoint of this.#candidates(route)) {
       try {
+        await assertSameFork(endpoint, this.#ranked[0] as Endpoint, route.signal);
         return await this.#onOurChain(endpoint, route.signal, () => task(endpoint));
       } catch (error) {
         route.signal?.throwIfAborted();
         errors.push(this.#blame(endpoint, method, error, route.optional));
       }
     }
-    throw mostHopeful(errors);
+    throw this.#mostHopeful(errors);
   }
 
   #candidates({ block = -1, prefer }: Route): Endpoint[] {
     // Asked for blocks past its head, a node may answer with no logs and no error.
-    const able = this.#ranked.filter(({ head }) => head === undefined || head >= block);
+    const polled = this.#all.some(({ head }) => head !== undefined);
+    const able = this.#ranked.filter(({ head = -1 }) => !polled || head >= block);
     const healthy = able.filter(({ resting }) => !resting);
     if (able.length === 0) return this.#ranked.slice(0, 1);
     return [...(prefer?.(healthy) ?? healthy), ...able.filter(({ resting }) => resting)];
@@ -115,14 +118,14 @@ export class EndpointPool {
     method: string,
     parent: AbortSignal | undefined,
     ask: (endpoint: Endpoint, signal: AbortSignal) => Promise<T>,
+    awake: readonly Endpoint[] = this.#all.filter(({ resting }) => !resting),
   ): Promise<Map<Endpoint, T>> {
-    const awake = this.#all.filter(({ resting }) => !resting);
     const asked = awake.length > 0 ? awake : this.#all;
     const answers = new Map<Endpoint, T>();
     const { signal, close } = childSignal(parent);
     const asking = asked.map(async (endpoint) => {
       try {
-        answers.set(endpoint, await retrying(RETRY_DELAYS_MS, signal, () => ask(endpoint, signal)));
+        answers.set(endpoint, await retrying({ signal }, () => ask(endpoint, signal)));
       } catch (error) {
         parent?.throwIfAborted();
         const late = new RpcFailure({ kind: "timeout", message: "the other endpoints answered long before" });
@@ -136,9 +139,8 @@ export class EndpointPool {
     } catch (error) {
       parent?.throwIfAborted();
       // The resting ones get their chance before the poll counts as failed.
-      if (asked.length < this.#all.length && asked.every(({ resting }) => resting))
-        return this.#askAll(method, parent, ask);
-      throw mostHopeful((error as AggregateError).errors);
+      if (asked.length < this.#all.length) return this.#askAll(method, parent, ask, this.#all);
+      throw this.#mostHopeful((error as AggregateError).errors);
     } finally {
       close();
     }
@@ -154,21 +156,11 @@ export class EndpointPool {
     endpoint.rest();
     return error;
   }
-}
 
-/** While any endpoint may yet recover, the failure is not fatal. */
-function mostHopeful(errors: ChainWatcherError[]): unknown {
-  return errors.find((error) => error.retryable) ?? errors[0];
-}
-
-async function retrying<T>(delaysMs: number[], signal: AbortSignal | undefined, attempt: () => Promise<T>): Promise<T> {
-  for (const delayMs of delaysMs) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof RpcFailure) || NOT_WORTH_REPEATING.has(error.kind)) throw error;
-      await pause(delayMs, signal);
-    }
+  /** While any endpoint may yet serve the request, one that was not tried included, the failure is not fatal. */
+  #mostHopeful(errors: ChainWatcherError[]): ChainWatcherError {
+    const error = errors.find(({ retryable }) => retryable) ?? (errors[0] as ChainWatcherError);
+    const final = error.retryable || errors.length === this.#all.length;
+    return final ? error : new ChainWatcherError("PROVIDER_FAILED", error.message);
   }
-  return attempt();
 }

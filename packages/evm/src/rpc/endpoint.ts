@@ -1,7 +1,8 @@
-import { abortable, backoffMs, parseQuantity } from "@chain-watcher/core";
+import { backoffMs, parseQuantity } from "@chain-watcher/core";
 import { Semaphore } from "async-mutex";
 import { RpcFailure } from "./failure.ts";
 import { Pacer } from "./pacer.ts";
+import { shareTask } from "./share-task.ts";
 import type { Transport } from "./transport.ts";
 
 const MAX_IN_FLIGHT = 48;
@@ -11,8 +12,10 @@ const LONGEST_REST_MS = 5 * 60_000;
 
 export interface CallOptions {
   signal?: AbortSignal | undefined;
-  /** The request is larger than any that has worked, so an HTTP 429 in strange words may be about its size. */
-  untriedSize?: boolean;
+  /** An HTTP 429 in strange words may be about this request's size, so it is left for the caller to judge. */
+  mayBeTooLarge?: boolean;
+  /** Throttling is not waited out. */
+  once?: boolean;
 }
 
 /** One node or provider, with what has been learned about its rate and health. */
@@ -21,13 +24,15 @@ export class Endpoint {
   readonly name: string;
   /** Its head at the last poll that it answered. */
   head: number | undefined;
+  /** It was well behind another endpoint at that poll. */
+  stale = false;
   everAnswered = false;
 
   readonly #transport: Transport;
   readonly #throttledAttempts: number;
   readonly #pacer = new Pacer();
   readonly #slots = new Semaphore(MAX_IN_FLIGHT);
-  #chainId: Promise<number> | undefined;
+  #chainId = this.#askChainId();
   #failures = 0;
   #failedAt = 0;
   #restsUntil = 0;
@@ -50,18 +55,16 @@ export class Endpoint {
     this.#failures = now - this.#failedAt > 2 * LONGEST_REST_MS ? 1 : this.#failures + 1;
     this.#failedAt = now;
     this.#restsUntil = now + backoffMs(this.#failures, FIRST_REST_MS, LONGEST_REST_MS);
-    this.#chainId = undefined;
+    this.#chainId = this.#askChainId();
   }
 
-  /** Asked once, however many callers wait. Each may stop waiting, but none can cancel it for the others. */
+  /** For throttling that only the caller could recognise. */
+  slowDown(): void {
+    this.#pacer.throttled(performance.now());
+  }
+
   chainId(signal: AbortSignal | undefined): Promise<number> {
-    this.#chainId ??= this.call("eth_chainId", [], {})
-      .then((id) => parseQuantity(id, "chain id"))
-      .catch((error) => {
-        this.#chainId = undefined;
-        throw error;
-      });
-    return abortable(this.#chainId, signal);
+    return this.#chainId(signal);
   }
 
   /** Sends one request, and waits out throttling. Any other failure is the caller's to judge. */
@@ -71,14 +74,21 @@ export class Endpoint {
         try {
           return await this.#send(method, params, options);
         } catch (error) {
-          const patient = attempt < this.#throttledAttempts && this.#pacer.blockedForMs <= LONGEST_WAIT_MS;
+          // Strikes count across requests, so a long queue does not put off the report.
+          const { strikes, blockedForMs } = this.#pacer;
+          const limit = options.once ? 1 : this.#throttledAttempts;
+          const patient = Math.max(attempt, strikes) < limit && blockedForMs <= LONGEST_WAIT_MS;
           if (!(patient && error instanceof RpcFailure && error.kind === "rate")) throw error;
         }
       }
     });
   }
 
-  async #send(method: string, params: unknown[], { signal, untriedSize }: CallOptions): Promise<unknown> {
+  #askChainId() {
+    return shareTask(async (signal) => parseQuantity(await this.call("eth_chainId", [], { signal }), "chain id"));
+  }
+
+  async #send(method: string, params: unknown[], { signal, mayBeTooLarge }: CallOptions): Promise<unknown> {
     const { blockedForMs } = this.#pacer;
     if (blockedForMs > LONGEST_WAIT_MS) {
       throw new RpcFailure({
@@ -96,8 +106,8 @@ export class Endpoint {
       return result;
     } catch (error) {
       if (!(error instanceof RpcFailure)) throw error;
-      const probablyRate = error.kind === "unknown" && error.httpStatus === 429 && !untriedSize;
-      if (error.kind !== "rate" && !probablyRate) throw error;
+      const toldToWait = error.retryAfterMs !== undefined || (error.httpStatus === 429 && !mayBeTooLarge);
+      if (error.kind !== "rate" && !(error.kind === "unknown" && toldToWait)) throw error;
       this.#pacer.throttled(sentAt, Math.min(error.retryAfterMs ?? 0, LONGEST_REST_MS));
       throw new RpcFailure({ kind: "rate", message: error.message });
     }

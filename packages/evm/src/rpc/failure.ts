@@ -37,6 +37,10 @@ const WORDINGS: [FailureKind, RegExp][] = [
 
 const KIND_BY_STATUS: Record<number, FailureKind> = { 401: "auth", 402: "quota" };
 
+const HISTORY_EXPIRED = 4444;
+const ABOUT_THE_QUERY = new Set<FailureKind>(["range", "size", "filter"]);
+const MAY_BE_FATAL = new Set<FailureKind>(["pruned", "auth"]);
+
 const AMOUNT = String.raw`(\d[\d,]*k?)\b`;
 const STATED_CAPS = [
   new RegExp(`${AMOUNT} (?:blocks?|range)`),
@@ -51,6 +55,9 @@ const ADVICE: Partial<Record<FailureKind, string>> = {
   pruned: "Use an endpoint that keeps this history, or start at a later block.",
 };
 
+/** The requests that a watcher cannot do without, and that an endpoint may have dropped the history for. */
+const READS_HISTORY = new Set(["eth_getLogs", "eth_getBlockByNumber"]);
+
 /** A request that an endpoint did not answer. It never leaves this package: see {@link RpcFailure.toError}. */
 export class RpcFailure extends Error {
   readonly kind: FailureKind;
@@ -63,8 +70,7 @@ export class RpcFailure extends Error {
     const full = describeError(typeof data === "string" ? `${message}: ${data}` : message);
     super(full);
     const text = full.toLowerCase();
-    const worded = WORDINGS.find(([, pattern]) => pattern.test(text))?.[0];
-    this.kind = kind ?? (code === 4444 ? "pruned" : worded) ?? KIND_BY_STATUS[httpStatus ?? 0] ?? "unknown";
+    this.kind = kind ?? (code === HISTORY_EXPIRED ? "pruned" : classify(text, httpStatus ?? 200));
     this.hintedBlocks = suggestedBlocks(text) ?? (this.kind === "range" ? statedCap(text) : undefined);
     this.httpStatus = code === 429 ? 429 : httpStatus;
     this.retryAfterMs = retryAfterMs;
@@ -73,14 +79,20 @@ export class RpcFailure extends Error {
   /** A refused key is fatal only if the endpoint never worked: otherwise it may be the provider's own glitch. */
   toError(endpoint: string, method: string, everAnswered: boolean): ChainWatcherError {
     const refusedKey = !everAnswered && (this.kind === "auth" || (this.kind === "unknown" && this.httpStatus === 403));
-    const code = refusedKey
-      ? "PROVIDER_UNAUTHORIZED"
-      : this.kind === "pruned"
-        ? "HISTORY_UNAVAILABLE"
-        : "PROVIDER_FAILED";
+    const lostHistory = this.kind === "pruned" && READS_HISTORY.has(method);
+    const code = refusedKey ? "PROVIDER_UNAUTHORIZED" : lostHistory ? "HISTORY_UNAVAILABLE" : "PROVIDER_FAILED";
     const advice = ADVICE[refusedKey ? "auth" : this.kind] ?? "";
     return new ChainWatcherError(code, `${endpoint} failed ${method} (${this.message}). ${advice}`.trim());
   }
+}
+
+function classify(text: string, httpStatus: number): FailureKind {
+  const kinds = WORDINGS.filter(([, pattern]) => pattern.test(text)).map(([kind]) => kind);
+  const kind = kinds[0] ?? KIND_BY_STATUS[httpStatus] ?? "unknown";
+  const ambiguous = ABOUT_THE_QUERY.has(kind) && kinds.includes("rate");
+  // "The archive backend is down" and "the authentication service failed" will pass.
+  const serverFault = MAY_BE_FATAL.has(kind) && httpStatus >= 500;
+  return ambiguous || serverFault ? "unknown" : kind;
 }
 
 function suggestedBlocks(text: string): number | undefined {
