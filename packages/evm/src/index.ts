@@ -11,10 +11,10 @@ export {
 export { memoryAddressBook } from "./addresses/memory-address-book.ts";
 export { chunk } from "./logs/log-query.ts";
 export type { Hex, Log } from "./logs/parse-logs.ts";
-export type { Difference } from "./reconcile/audit-accounts.ts";
 export type { Baseline, Books, RecordedTransfer } from "./reconcile/books.ts";
 export { BALANCES_PER_CALL } from "./reconcile/read-balances.ts";
 export { type ReconcileOptions, type Reconciliation, reconcile } from "./reconcile/reconcile.ts";
+export type { Difference } from "./reconcile/repair.ts";
 export { httpTarget, parseHttpUrl, parseRetryAfter } from "./rpc/http.ts";
 export { type RpcProvider, type RpcProviderOptions, rpcProvider } from "./rpc/rpc-provider.ts";
 export { type Erc20ScanOptions, erc20Scan, type TransferScan } from "./scans/erc20-scan.ts";
@@ -23,10 +23,9 @@ export {
   type LogScanOptions,
   logScan,
   type ScannedLog,
-  type TopicFilter,
-  topicFilterSchema,
 } from "./scans/log-scan.ts";
 export { type TokenInput, usdcAddress } from "./scans/tokens.ts";
+export { type TopicFilter, topicFilterSchema } from "./scans/topic-filter.ts";
 export { formatAmount, TRANSFER_TOPIC, type Transfer, type TransferDirection } from "./scans/transfer.ts";
 export type { DirectionFilter } from "./scans/transfer-queries.ts";
 export { BASE_CHAIN_ID, type UsdcTransfer, usdcBaseScan } from "./scans/usdc-base-scan.ts";

@@ -5,7 +5,9 @@ import { parseAddress } from "./address.ts";
 /** The most addresses that one scan watches. */
 export const MAX_ADDRESSES = 5_000_000;
 const MAX_LABEL_LENGTH = 256;
-const PAGE = 5_000;
+const PAGE = 2_000;
+/** A checksum takes some microseconds. */
+const CHECKS_PER_BREATH = 250;
 
 /** A watched address, in lower case. */
 export interface WatchedAddress {
@@ -62,26 +64,18 @@ export interface AddressBook {
 
 /** Makes an address book over any storage. */
 export function createAddressBook(storage: AddressStorage): AddressBook {
-  const write = <T>(task: () => T) => guarded("STORE_FAILED", "Changing the address book failed", task);
   return {
     storage,
     async add(addresses, defaults = {}) {
-      const breathe = createBreather();
       const entries = new Map<string, WatchedAddress>();
-      for (const input of toIterable(addresses)) {
-        addEntry(entries, parseEntry(input, defaults));
-        if (entries.size % PAGE === 0) await breathe();
-      }
-      for (const page of chunk([...entries.values()], PAGE)) {
-        await write(() => storage.put(page));
-        await breathe();
-      }
+      await forEachGently(toIterable(addresses), (input) => addEntry(entries, parseEntry(input, defaults)));
+      await writePages([...entries.values()], (page) => storage.put(page));
     },
     async remove(addresses) {
-      const unique = new Set([...toIterable(addresses)].map((address) => parseAddress(address, "addresses")));
-      let removed = 0;
-      for (const page of chunk([...unique], PAGE)) removed += await write(() => storage.delete(page));
-      return removed;
+      const unique = new Set<string>();
+      await forEachGently(toIterable(addresses), (address) => unique.add(parseAddress(address, "addresses")));
+      const counts = await writePages([...unique], (page) => storage.delete(page));
+      return counts.reduce((sum, count) => sum + count, 0);
     },
     async *list() {
       for await (const page of changePages(storage, 0)) {
@@ -89,6 +83,26 @@ export function createAddressBook(storage: AddressStorage): AddressBook {
       }
     },
   };
+}
+
+/** Lets the host's own requests run while a long list is checked. */
+async function forEachGently<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
+  const breathe = createBreather();
+  let visited = 0;
+  for (const item of items) {
+    visit(item);
+    if (++visited % CHECKS_PER_BREATH === 0) await breathe();
+  }
+}
+
+async function writePages<T, Result>(items: T[], write: (page: T[]) => MaybePromise<Result>): Promise<Result[]> {
+  const breathe = createBreather();
+  const results: Result[] = [];
+  for (const page of chunk(items, PAGE)) {
+    results.push(await guarded("STORE_FAILED", "Changing the address book failed", () => write(page)));
+    await breathe();
+  }
+  return results;
 }
 
 export async function* changePages(storage: AddressStorage, since: number): AsyncGenerator<AddressChange[]> {

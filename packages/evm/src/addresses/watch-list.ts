@@ -22,12 +22,19 @@ export interface Watched {
   configured?: Watched | undefined;
 }
 
-/** Addresses that joined the book together, and the earliest block any of them needs. */
-export interface Additions {
-  addresses: string[];
-  fromBlock: number;
-  /** Members are the entries with a version above this. */
+/** Some of the watched addresses, as they stand at the moment of asking. */
+export interface Members {
+  readonly size: number;
+  has(address: string): boolean;
+  list(): readonly string[];
+  /** They are the entries with a version above this. */
   afterVersion: number;
+}
+
+/** Addresses that joined the book together, and the earliest block any of them needs. */
+interface Additions {
+  members: Members;
+  fromBlock: number;
   done(): Promise<void>;
 }
 
@@ -53,9 +60,11 @@ export class WatchList {
   readonly entries = new Map<string, Watched>();
   /** Identifies the configured addresses. */
   readonly identity: string;
-  /** The book's version that the mirror has reached. */
-  version = 0;
 
+  /** The book's version that the mirror has reached. */
+  #version = 0;
+  /** Read once: if the mark moves later, that may be another watcher's doing. */
+  #backfilledAtStart: number | undefined;
   readonly #storage: AddressStorage | undefined;
   readonly #oneAtATime = createMutex();
   #waiting: { addresses: string[]; fromBlock: number; afterVersion: number } | undefined;
@@ -74,6 +83,18 @@ export class WatchList {
     this.#storage = storage;
   }
 
+  get everyone(): Members {
+    const { entries } = this;
+    return {
+      get size() {
+        return entries.size;
+      },
+      has: (address) => entries.has(address),
+      list: () => [...entries.keys()],
+      afterVersion: -1,
+    };
+  }
+
   /** The book's changes up to this version need no more backfill. */
   async backfilledVersion(): Promise<number> {
     return (await this.#storage?.backfilledVersion()) ?? 0;
@@ -82,8 +103,9 @@ export class WatchList {
   sync(): Promise<void> {
     return this.#oneAtATime(async () => {
       if (!this.#storage) return;
-      for await (const page of changePages(this.#storage, this.version)) {
-        const backfilled = await this.backfilledVersion();
+      this.#backfilledAtStart ??= await this.backfilledVersion();
+      const backfilled = this.#backfilledAtStart;
+      for await (const page of changePages(this.#storage, this.#version)) {
         for (const change of page) this.#apply(change, change.version > backfilled);
         if (this.entries.size > MAX_ADDRESSES) throw tooManyAddresses();
       }
@@ -95,9 +117,12 @@ export class WatchList {
     const waiting = this.#waiting;
     if (!waiting) return undefined;
     this.#waiting = undefined;
-    const batch = { version: this.version, finished: false };
+    const batch = { version: this.#version, finished: false };
     this.#running.push(batch);
-    return { ...waiting, done: () => this.#finish(batch) };
+    const { addresses, afterVersion, fromBlock } = waiting;
+    const has = (address: string) => (this.entries.get(address)?.version ?? -1) > afterVersion;
+    const members = { size: addresses.length, has, list: () => addresses, afterVersion };
+    return { members, fromBlock, done: () => this.#finish(batch) };
   }
 
   #apply({ address, label, fromBlock, version, removed }: AddressChange, needsBackfill: boolean): void {
@@ -108,11 +133,11 @@ export class WatchList {
     else this.entries.delete(address);
 
     if (needsBackfill && !removed && fromBlock !== undefined) {
-      this.#waiting ??= { addresses: [], fromBlock, afterVersion: this.version };
+      this.#waiting ??= { addresses: [], fromBlock, afterVersion: this.#version };
       this.#waiting.addresses.push(address);
       this.#waiting.fromBlock = Math.min(this.#waiting.fromBlock, fromBlock);
     }
-    this.version = version;
+    this.#version = version;
   }
 
   async #finish(batch: { version: number; finished: boolean }): Promise<void> {

@@ -86,7 +86,8 @@ async function returnsLogs(endpoint: Endpoint, block: number, signal: AbortSigna
     if (error.kind === "size") return true;
     // Some providers refuse every query that names no contract. An outage must not pass for that.
     const outage = await failureOfSmallest({ endpoint, signal }, { lists: [] }, block);
-    if (outage) throw new RpcFailure({ kind: "unknown", message: outage.message });
+    if (outage?.kind === "pruned") return undefined; // said aloud, so the read itself will fail
+    if (outage) throw outage;
     const logs = await fetchReceiptLogs(endpoint, block, signal);
     return logs && logs.length > 0;
   }

@@ -1,147 +1,71 @@
-import { addSpan, type BlockHeader, ChainWatcherError, requireHeader, type Span } from "@chain-watcher/core";
+import { ChainWatcherError, requireHeader } from "@chain-watcher/core";
 import { fetchHeader } from "../rpc/rpc-provider.ts";
-import { type Account, type Audit, findBaselines } from "./baselines.ts";
-import { bisect } from "./bisect.ts";
-import { type Baseline, forEachChange } from "./books.ts";
+import { type Account, type Audit, addressesOf, addUp, differenceOf, type Line } from "./audit.ts";
+import { loadBaselines, nextBaseline, openBaselines } from "./baselines.ts";
 import { readBalances } from "./read-balances.ts";
+import { type Difference, repair } from "./repair.ts";
 
-/** An address whose balance did not match its recorded transfers. */
-export interface Difference {
-  token: string;
-  address: string;
-  /** The chain's balance minus the recorded one, in atomic units. Positive: incoming money is missing from the records. */
-  amountAtomic: string;
-  /** Where it arose. These blocks were rescanned. */
-  blocks: Span[];
-  repaired: boolean;
-}
-
-export interface AuditResult {
+interface AuditResult {
   /** The first block covered, for each account that could be checked. */
   checkedSince: number[];
-  unchecked: string | undefined;
+  /** What could not be done. */
+  reasons: string[];
   differences: Difference[];
 }
 
-export interface Repair {
-  rescan(span: Span): Promise<void>;
-  budget: { calls: number };
-}
-
-interface Line extends Account {
-  baseline: Baseline | undefined;
-  balance: bigint;
-  /** The recorded change since the baseline, and the part of it up to the newest final anchor. */
-  change: bigint;
-  finalChange: bigint;
-}
-
-const differenceOf = ({ balance, baseline, change }: Line): bigint => balance - (baseline?.balance ?? 0n) - change;
-
-/** Checks some accounts at the audit's cursor, repairs what it can, and moves their baselines up to `floor`. */
-export async function auditAccounts(
-  audit: Audit,
-  accounts: Account[],
-  floor: BlockHeader | undefined,
-  repair: Repair,
-): Promise<AuditResult> {
+/** Checks some accounts at the audit's cursor, repairs what it can, and moves their baselines up. */
+export async function auditAccounts(audit: Audit, accounts: Account[]): Promise<AuditResult> {
   const { books, token, cursor } = audit;
-  // The cursor's state first: a node that keeps little history is about to drop it.
-  const balances = await readBalances(
-    audit,
-    accounts.map(({ address }) => address),
-    cursor.number,
-  );
-  if (!balances) {
-    return {
-      checkedSince: [],
-      differences: [],
-      unchecked: `no endpoint has the state of block ${cursor.number}, the cursor`,
-    };
+  const lines = await drawUp(audit, accounts);
+  if (!lines) {
+    const reason = `no endpoint has the token's state at block ${cursor.number}, the cursor`;
+    return { checkedSince: [], differences: [], reasons: [reason] };
   }
-  const baselines = await findBaselines(audit, accounts);
+  await confirmBalances(audit, lines.filter(differenceOf));
+  await assertCursorStands(audit);
+  const differing = lines.filter(differenceOf);
+  const { differences, failure } = await repair(audit, differing);
+  if (differing.length > 0) await assertCursorStands(audit);
+
+  // A first baseline would bury what the failed rescan might have found.
+  const decided = lines.filter((line) => !failure || line.baseline || differenceOf(line) === 0n);
+  const baselines = decided.map((line) => nextBaseline(audit, line));
+  await books.saveBaselines(token, baselines);
+
+  const checkedSince = baselines.map(({ since }) => since).filter((since) => since <= cursor.number);
+  const reasons = failure ? [failure] : [];
+  if (checkedSince.length < decided.length) {
+    reasons.push("no opening balance is available, so checks begin after the current cursor");
+  }
+  return { checkedSince, differences, reasons };
+}
+
+async function drawUp(audit: Audit, accounts: Account[]): Promise<Line[] | undefined> {
+  // The cursor's state first: a node that keeps little history is about to drop it.
+  const balances = await readBalances(audit, addressesOf(accounts), audit.cursor.number);
+  if (!balances) return undefined;
+  const baselines = await loadBaselines(audit, accounts);
   const lines = accounts.map((account, index): Line => {
     const baseline = baselines.get(account.address);
     return { ...account, baseline, balance: balances[index] ?? 0n, change: 0n, finalChange: 0n };
   });
-  await addUp(audit, lines, floor);
-  await assertCursorStands(audit);
-  const differences = await repairDifferences(audit, lines, floor, repair);
-
-  const settled = lines.map((line) => ({ line, next: nextBaseline(audit, line, floor) }));
-  await books.saveBaselines(
-    token,
-    settled.map(({ next }) => next),
-  );
-  const checkedSince = settled.map(({ next }) => next.since).filter((since) => since <= cursor.number);
-  const reason = "no opening balance is available, so checks begin after the current cursor";
-  return { checkedSince, differences, unchecked: checkedSince.length < lines.length ? reason : undefined };
+  await addUp(audit, lines);
+  await openBaselines(audit, lines);
+  return lines;
 }
 
-async function addUp({ books, token, cursor }: Audit, lines: Line[], floor: BlockHeader | undefined): Promise<void> {
-  const firstOf = (line: Line) => (line.baseline ? line.baseline.blockNumber + 1 : line.firstBlock);
-  const byAddress = new Map(lines.map((line) => [line.address, Object.assign(line, { change: 0n, finalChange: 0n })]));
-  const from = lines.reduce((earliest, line) => Math.min(earliest, firstOf(line)), Number.POSITIVE_INFINITY);
-  await forEachChange(books, token, { from, to: cursor.number }, (address, change, blockNumber) => {
-    const line = byAddress.get(address);
-    if (!line || blockNumber < firstOf(line)) return;
-    line.change += change;
-    if (floor && blockNumber <= floor.number) line.finalChange += change;
-  });
-}
-
-async function assertCursorStands({ pool, cursor, signal }: Audit): Promise<void> {
-  if (requireHeader(await fetchHeader(pool, cursor.number, signal), cursor.number).hash === cursor.hash) return;
-  const message = `A reorg replaced block ${cursor.number}, the cursor. Reconcile again once the watcher has rewound.`;
+/** A balance carries no block hash, so one from a replica on another fork only shows by not being repeated. */
+async function confirmBalances(audit: Audit, lines: Line[]): Promise<void> {
+  const again = (await readBalances(audit, addressesOf(lines), audit.cursor.number)) ?? [];
+  if (again.every((balance, index) => balance === lines[index]?.balance)) return;
+  const message = `The provider gave two different balances for block ${audit.cursor.number}. Reconcile again.`;
   throw new ChainWatcherError("INCONSISTENT_ANSWER", message);
 }
 
-async function repairDifferences(
-  audit: Audit,
-  lines: Line[],
-  floor: BlockHeader | undefined,
-  { rescan, budget }: Repair,
-) {
-  const found: { line: Line; amount: bigint; blocks: Span[] }[] = [];
-  for (const line of lines) {
-    const amount = differenceOf(line);
-    if (line.baseline && amount !== 0n)
-      found.push({ line, amount, blocks: await bisect(audit, line.baseline, amount, budget) });
-  }
-  if (found.length === 0) return [];
-
-  for (const span of found.flatMap(({ blocks }) => blocks).reduce<Span[]>(addSpan, [])) await rescan(span);
-  await addUp(
-    audit,
-    found.map(({ line }) => line),
-    floor,
-  );
-  await assertCursorStands(audit);
-  return found.map(({ line, amount, blocks }): Difference => {
-    return {
-      token: audit.token,
-      address: line.address,
-      amountAtomic: String(amount),
-      blocks,
-      repaired: differenceOf(line) === 0n,
-    };
-  });
-}
-
-function nextBaseline({ cursor, prunedThrough }: Audit, line: Line, floor: BlockHeader | undefined): Baseline {
-  const { address, version, baseline, firstBlock } = line;
-  const balanced = differenceOf(line) === 0n;
-  if (!baseline) {
-    // A balance that its recorded transfers add up to, from zero, is what a fresh deposit address has: that is a proof too.
-    const since = balanced && firstBlock > prunedThrough ? firstBlock : cursor.number + 1;
-    return { address, version, blockNumber: cursor.number, blockHash: cursor.hash, balance: line.balance, since };
-  }
-  // An unrepaired difference keeps its baseline, so that every later check reports it again.
-  if (!balanced || !floor || floor.number <= baseline.blockNumber) return baseline;
-  return {
-    ...baseline,
-    blockNumber: floor.number,
-    blockHash: floor.hash,
-    balance: baseline.balance + line.finalChange,
-  };
+async function assertCursorStands({ pool, books, cursor, signal }: Audit): Promise<void> {
+  const { hash } = requireHeader(await fetchHeader(pool, cursor.number, signal), cursor.number);
+  const rewound = ((await books.checkpoint())?.blockNumber ?? -1) < cursor.number;
+  if (hash === cursor.hash && !rewound) return;
+  const message = `A reorg or rewind reached block ${cursor.number}, the cursor. Reconcile again once the watcher has caught up.`;
+  throw new ChainWatcherError("INCONSISTENT_ANSWER", message);
 }

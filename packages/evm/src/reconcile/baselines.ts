@@ -1,61 +1,61 @@
-import type { BlockHeader } from "@chain-watcher/core";
-import type { Baseline, Books } from "./books.ts";
-import { type BalanceSource, readBalances } from "./read-balances.ts";
+import { type Account, type Audit, addressesOf, differenceOf, hasAllRecords, type Line } from "./audit.ts";
+import type { Baseline } from "./books.ts";
+import { readBalances } from "./read-balances.ts";
 
-/** A watched address whose transfers should all be on record from `firstBlock` on. */
-export interface Account {
-  address: string;
-  version: number;
-  firstBlock: number;
-  /** False if it was added without a first block: its earlier transfers were never promised. */
-  fromStart: boolean;
-}
+/** Each first block costs two calls. Past this many, addresses that add up from zero are taken to have opened empty. */
+const MAX_OPENINGS = 16;
 
-/** What checking one token at one cursor needs. */
-export interface Audit extends BalanceSource {
-  books: Books;
-  cursor: BlockHeader;
-  prunedThrough: number;
-  header(blockNumber: number): Promise<BlockHeader>;
-}
-
-/** Each account's stored baseline if it still holds, or else its opening balance if a node still has that. */
-export async function findBaselines(audit: Audit, accounts: readonly Account[]): Promise<Map<string, Baseline>> {
+/** The accounts' stored baselines that still hold. */
+export async function loadBaselines(audit: Audit, accounts: readonly Account[]): Promise<Map<string, Baseline>> {
   const { books, token, cursor, prunedThrough, header } = audit;
   const versions = new Map(accounts.map(({ address, version }) => [address, version]));
   const baselines = new Map<string, Baseline>();
-  for (const baseline of await books.loadBaselines(token, [...versions.keys()])) {
+  for (const baseline of await books.loadBaselines(token, addressesOf(accounts))) {
     const { address, version, blockNumber, blockHash } = baseline;
     const usable = version === versions.get(address) && blockNumber <= cursor.number && blockNumber >= prunedThrough;
     if (usable && (await header(blockNumber)).hash === blockHash) baselines.set(address, baseline);
   }
+  return baselines;
+}
 
-  const byOpening = new Map<number, Account[]>();
-  for (const account of accounts) {
-    // The genesis block has no logs, so its balances can stand for those before it.
-    const opening = Math.max(0, account.firstBlock - 1);
-    if (baselines.has(account.address) || !account.fromStart || opening < prunedThrough) continue;
-    if (!byOpening.get(opening)?.push(account)) byOpening.set(opening, [account]);
-  }
-  // Newest first: once one block's state is gone, so is every older one's.
-  for (const [blockNumber, group] of [...byOpening].sort(([a], [b]) => b - a)) {
-    const balances = await readBalances(
-      audit,
-      group.map(({ address }) => address),
-      blockNumber,
-    );
-    if (!balances) break;
-    const { hash: blockHash } = await header(blockNumber);
-    for (const [index, { address, version }] of group.entries()) {
-      baselines.set(address, {
-        address,
-        version,
-        blockNumber,
-        blockHash,
-        balance: balances[index] ?? 0n,
-        since: blockNumber + 1,
-      });
+/** Gives the lines that have no baseline their opening balance, as far as a node still has it. */
+export async function openBaselines(audit: Audit, lines: readonly Line[]): Promise<void> {
+  const lacking = lines.filter((line) => !line.baseline && hasAllRecords(audit, line));
+  const all = byOpeningBlock(lacking);
+  const groups = all.length <= MAX_OPENINGS ? all : byOpeningBlock(lacking.filter(differenceOf));
+  for (const [blockNumber, group] of groups) {
+    const balances = await readBalances(audit, addressesOf(group), blockNumber);
+    if (!balances) return; // once one block's state is gone, so is every older one's
+    const { hash: blockHash } = await audit.header(blockNumber);
+    for (const [index, line] of group.entries()) {
+      const { address, version, firstBlock: since } = line;
+      line.baseline = { address, version, blockNumber, blockHash, balance: balances[index] ?? 0n, since };
     }
   }
-  return baselines;
+}
+
+/** Newest first. */
+function byOpeningBlock(lines: Line[]): [number, Line[]][] {
+  const groups = new Map<number, Line[]>();
+  for (const line of lines) {
+    // The genesis block has no logs, so its balances can stand for those before it.
+    const opening = Math.max(0, line.firstBlock - 1);
+    if (!groups.get(opening)?.push(line)) groups.set(opening, [line]);
+  }
+  return [...groups].sort(([a], [b]) => b - a);
+}
+
+/** Where the line's next check starts. */
+export function nextBaseline({ cursor, floor, prunedThrough }: Audit, line: Line): Baseline {
+  const { address, version, baseline, firstBlock } = line;
+  const balanced = differenceOf(line) === 0n;
+  if (!baseline) {
+    // A balance that its recorded transfers add up to, from zero, is what a fresh deposit address has: a proof too.
+    const since = balanced && firstBlock > prunedThrough ? firstBlock : cursor.number + 1;
+    return { address, version, blockNumber: cursor.number, blockHash: cursor.hash, balance: line.balance, since };
+  }
+  // An unrepaired difference keeps its baseline, so that every later check reports it again.
+  if (!balanced || !floor || floor.number <= baseline.blockNumber) return baseline;
+  const balance = baseline.balance + line.finalChange;
+  return { ...baseline, blockNumber: floor.number, blockHash: floor.hash, balance };
 }

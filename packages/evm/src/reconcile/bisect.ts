@@ -1,5 +1,5 @@
 import { lengthOf, type Span } from "@chain-watcher/core";
-import type { Audit } from "./baselines.ts";
+import type { Audit } from "./audit.ts";
 import { type Baseline, forEachChange } from "./books.ts";
 import { readBalances } from "./read-balances.ts";
 
@@ -7,13 +7,9 @@ import { readBalances } from "./read-balances.ts";
  * Narrows a difference down to the blocks where it arose. Where a node lacks old state, or `budget.calls` runs out,
  * the spans stay wide.
  */
-export async function bisect(
-  audit: Audit,
-  baseline: Baseline,
-  difference: bigint,
-  budget: { calls: number },
-): Promise<Span[]> {
+export async function bisect(audit: Audit, baseline: Baseline, difference: bigint): Promise<Span[]> {
   const { address } = baseline;
+  const { budget } = audit;
   const whole = { from: baseline.blockNumber + 1, to: audit.cursor.number };
   if (budget.calls <= 0) return [whole];
   const changes: [blockNumber: number, change: bigint][] = [];

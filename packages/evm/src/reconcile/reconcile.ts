@@ -1,13 +1,15 @@
-import { ChainWatcherError, cacheHeaders, floorOf, type Span } from "@chain-watcher/core";
+import { type BlockHeader, ChainWatcherError, type Checkpoint, cacheHeaders, floorOf } from "@chain-watcher/core";
 import { firstBlockOf } from "../addresses/watch-list.ts";
 import { chunk } from "../logs/log-query.ts";
+import type { Hex } from "../logs/parse-logs.ts";
 import { fetchHeader } from "../rpc/rpc-provider.ts";
-import { coverageOf, type ScanCoverage, type TransferScan } from "../scans/erc20-scan.ts";
-import type { Token } from "../scans/tokens.ts";
+import { coverageOf, type TransferScan } from "../scans/erc20-scan.ts";
 import type { Transfer } from "../scans/transfer.ts";
-import { auditAccounts, type Difference, type Repair } from "./audit-accounts.ts";
-import type { Account } from "./baselines.ts";
+import type { ScanCoverage } from "../scans/transfer-reader.ts";
+import type { Account, Audit } from "./audit.ts";
+import { auditAccounts } from "./audit-accounts.ts";
 import type { Books } from "./books.ts";
+import type { Difference } from "./repair.ts";
 
 const ACCOUNTS_PER_AUDIT = 10_000;
 const MAX_BISECTION_CALLS = 500;
@@ -53,82 +55,83 @@ export interface ReconcileOptions<Found extends Transfer = Transfer> {
  */
 export async function reconcile<Found extends Transfer>(options: ReconcileOptions<Found>): Promise<Reconciliation> {
   const coverage = coverageOf.get(options.scan);
-  if (!coverage)
+  if (!coverage) {
     throw new ChainWatcherError("INVALID_OPTIONS", "reconcile needs the scan that erc20Scan or usdcBaseScan returned.");
+  }
   const { tokens, direction } = await coverage.filter(options.signal);
+  const { entries } = coverage.list;
   await coverage.list.sync();
-  const checkpoint = await options.books.checkpoint();
-  const report: Reconciliation = {
-    outcome: "incomplete",
-    at: new Date().toISOString(),
-    fromBlock: null,
-    toBlock: checkpoint?.blockHash ? checkpoint.blockNumber : null,
-    checked: 0,
-    unchecked: 0,
-    reasons: [],
-    differences: [],
-  };
+  const report = emptyReport(await options.books.checkpoint());
+  const run = { ...options, ...coverage, report, budget: { calls: MAX_BISECTION_CALLS } };
 
-  const rescan = ({ from, to }: Span) => options.rescan({ fromBlock: from, toBlock: to });
-  const repair = { rescan, budget: { calls: MAX_BISECTION_CALLS } };
-  for (const token of tokens.values()) {
+  for (const { address: token, minAmount } of tokens.values()) {
     // A minimum of one atomic unit drops only transfers that move nothing.
-    if (direction !== "both" || token.minAmount > 1n) {
-      skip(
-        report,
-        coverage.list.entries.size,
-        "the direction or minimum amount leaves out transfers that change the balance",
-      );
-      continue;
-    }
-    for (const addresses of chunk([...coverage.list.entries.keys()], ACCOUNTS_PER_AUDIT)) {
-      await auditPage(options, coverage, token, addresses, repair, report);
+    if (direction !== "both" || minAmount > 1n) {
+      skip(report, entries.size, "the direction or minimum amount leaves out transfers that change the balance");
+    } else {
+      for (const addresses of chunk([...entries.keys()], ACCOUNTS_PER_AUDIT)) await auditPage(run, token, addresses);
     }
   }
   return { ...report, outcome: outcomeOf(report) };
 }
 
-async function auditPage(
-  { books, signal }: Pick<ReconcileOptions, "books" | "signal">,
-  { pool, list }: ScanCoverage,
-  token: Token,
-  addresses: string[],
-  repair: Repair,
-  report: Reconciliation,
-): Promise<void> {
+type Run = Omit<ReconcileOptions, "scan"> & ScanCoverage & Pick<Audit, "budget"> & { report: Reconciliation };
+
+function emptyReport(checkpoint: Checkpoint | null | undefined): Reconciliation {
+  const blocks = { fromBlock: null, toBlock: checkpoint?.blockHash ? checkpoint.blockNumber : null };
+  const findings = { checked: 0, unchecked: 0, reasons: [], differences: [] };
+  return { outcome: "incomplete", at: new Date().toISOString(), ...blocks, ...findings };
+}
+
+async function auditPage(run: Run, token: Hex, addresses: string[]): Promise<void> {
+  const { books, pool, signal, budget, report } = run;
   // Read anew for each page, because a node may keep only the last minute's state.
   const checkpoint = await books.checkpoint();
   if (!checkpoint?.blockHash) return skip(report, addresses.length, "no block has been scanned yet");
-  const backfilled = await list.backfilledVersion();
-  const cursor = { number: checkpoint.blockNumber, hash: checkpoint.blockHash };
+  const accounts = await accountsOf(run, addresses, checkpoint);
+  if (accounts.length === 0) return;
 
+  const audit: Audit = {
+    ...{ pool, token, signal, books, budget },
+    cursor: { number: checkpoint.blockNumber, hash: checkpoint.blockHash },
+    floor: verifiedFloor(checkpoint),
+    prunedThrough: (await books.prunedThrough?.()) ?? -1,
+    header: cacheHeaders((number) => fetchHeader(pool, number, signal)),
+    rescan: ({ from, to }) => run.rescan({ fromBlock: from, toBlock: to }),
+  };
+  const { checkedSince, reasons, differences } = await auditAccounts(audit, accounts);
+
+  report.checked += checkedSince.length;
+  report.unchecked += accounts.length - checkedSince.length;
+  report.differences.push(...differences);
+  if (checkedSince.length > 0) report.fromBlock = Math.max(report.fromBlock ?? 0, ...checkedSince);
+  for (const reason of reasons) skip(report, 0, reason);
+}
+
+/** The addresses whose transfers up to the cursor should all be on record by now. */
+async function accountsOf({ list, report }: Run, addresses: string[], checkpoint: Checkpoint): Promise<Account[]> {
+  // After the cursor was read, so that an address still in the book was watched all the way up to it.
+  await list.sync();
+  const backfilled = await list.backfilledVersion();
   const accounts: Account[] = [];
   for (const address of addresses) {
     const entry = list.entries.get(address);
-    const firstBlock = entry ? firstBlockOf(entry, checkpoint.startBlock) : Number.POSITIVE_INFINITY;
-    if (!entry || firstBlock > cursor.number) continue;
+    if (!entry) continue;
     const { version, fromBlock, configured } = entry;
+    const firstBlock = firstBlockOf(entry, checkpoint.startBlock);
+    if (firstBlock > checkpoint.blockNumber) continue;
+    const fromStart = version === 0 || configured !== undefined || fromBlock !== undefined;
     if (fromBlock !== undefined && version > backfilled) skip(report, 1, "a backfill is still under way");
-    else
-      accounts.push({
-        address,
-        version,
-        firstBlock,
-        fromStart: version === 0 || !!configured || fromBlock !== undefined,
-      });
+    else accounts.push({ address, version, firstBlock, fromStart });
   }
-  if (accounts.length === 0) return;
+  return accounts;
+}
 
-  const header = cacheHeaders((number) => fetchHeader(pool, number, signal));
-  const prunedThrough = (await books.prunedThrough?.()) ?? -1;
-  const floor = floorOf(checkpoint) >= 0 ? checkpoint.anchors[0] : undefined;
-  const audit = { pool, token: token.address, signal, books, cursor, prunedThrough, header };
-  const { checkedSince, unchecked, differences } = await auditAccounts(audit, accounts, floor, repair);
-
-  report.checked += checkedSince.length;
-  report.differences.push(...differences);
-  if (checkedSince.length > 0) report.fromBlock = Math.max(report.fromBlock ?? 0, ...checkedSince);
-  if (unchecked) skip(report, accounts.length - checkedSince.length, unchecked);
+/** The newest anchor up to which the records will not change, by a reorg or by a reread. */
+function verifiedFloor(checkpoint: Checkpoint): BlockHeader | undefined {
+  const floor = floorOf(checkpoint);
+  const settled = floor >= 0 && checkpoint.unverified.every(({ from }) => from > floor);
+  return settled ? checkpoint.anchors[0] : undefined;
 }
 
 function skip(report: Reconciliation, addresses: number, reason: string): void {

@@ -1,7 +1,7 @@
 import {
+  type Backfill,
   type BlockRange,
   type JsonRpcClient,
-  lengthOf,
   parseOptions,
   type RepeatableTraits,
   repeatable,
@@ -9,18 +9,15 @@ import {
   wholeNumber,
 } from "@chain-watcher/core";
 import { z } from "zod";
-import { parseAddress } from "../addresses/address.ts";
 import type { AddressBook, AddressInput } from "../addresses/address-book.ts";
 import { describeSet, WatchList } from "../addresses/watch-list.ts";
-import { limitsOf } from "../logs/log-limits.ts";
-import { createLogReader } from "../logs/log-reader.ts";
-import type { EndpointPool } from "../rpc/endpoint-pool.ts";
 import { poolOf } from "../rpc/rpc-provider.ts";
-import { decodeTransfers, type TransferFilter } from "./decode-transfers.ts";
-import { once, standaloneContext, toSpan, verifyChain } from "./scan-support.ts";
-import { resolveToken, type TokenInput } from "./tokens.ts";
+import type { TransferFilter } from "./decode-transfers.ts";
+import { once, verifyChain } from "./scan-support.ts";
+import { parseToken, resolveToken, type Token, type TokenInput } from "./tokens.ts";
 import { atomicAtLeast, type Transfer } from "./transfer.ts";
-import { type AddressSet, type DirectionFilter, prefersBroad, transferQueries } from "./transfer-queries.ts";
+import type { DirectionFilter } from "./transfer-queries.ts";
+import { createTransferReader, type ScanCoverage } from "./transfer-reader.ts";
 
 const MAX_TOKENS = 1_000;
 
@@ -47,13 +44,7 @@ export interface TransferScan<Found extends Transfer = Transfer> {
   repeatable: RepeatableTraits<Found>;
 }
 
-/** What reconciliation needs to know about a scan. */
-export interface ScanCoverage {
-  pool: EndpointPool;
-  list: WatchList;
-  filter(signal?: AbortSignal): Promise<Omit<TransferFilter, "afterVersion">>;
-}
-
+/** Lets reconciliation see what a scan covers. */
 export const coverageOf = new WeakMap<object, ScanCoverage>();
 
 const amountError = 'must be a decimal string in whole tokens, such as "0.01", or a bigint in atomic units';
@@ -91,97 +82,57 @@ const schema = z
  */
 export function erc20Scan(options: Erc20ScanOptions): TransferScan {
   const settings = parseOptions("erc20Scan", schema, { ...options, token: [options.token].flat() });
-  const { direction, minAmount } = settings;
   const pool = poolOf(options.provider);
-  const readLogs = createLogReader(pool);
   const list = new WatchList(options.addresses ?? [], settings.addressBook?.storage);
-  const wanted = settings.token.map((token) => {
-    const { address, decimals } = typeof token === "string" ? { address: token, decimals: undefined } : token;
-    return { address: address.toLowerCase() === "usdc" ? ("usdc" as const) : parseAddress(address, "token"), decimals };
-  });
-  let drivenByWatcher = false;
+  const tokens = settings.token.map(parseToken);
+  const { direction } = settings;
 
   const filter = once(async (signal) => {
     const chainId = await verifyChain(pool, settings.chainId, signal);
-    const resolved = await Promise.all(wanted.map((token) => resolveToken(pool, chainId, token, signal)));
-    const least = (decimals: number) =>
-      typeof minAmount === "string" ? atomicAtLeast(minAmount, decimals) : minAmount;
-    const tokens = new Map(
-      resolved.map((token) => [token.address as string, { ...token, minAmount: least(token.decimals) }]),
-    );
-    return { chainId, tokens, watched: list.entries, direction };
+    const resolved = await Promise.all(tokens.map((token) => resolveToken(pool, chainId, token, signal)));
+    return { chainId, tokens: withMinimums(resolved, settings.minAmount), watched: list.entries, direction };
   });
+  const coverage = { pool, list, direction, filter };
+  const everyone = createTransferReader(coverage, list.everyone);
+  let drivenByWatcher = false;
 
-  /** A scan for some of the watched addresses: all of them, or one batch of additions. */
-  function scanFor(addresses: AddressSet, afterVersion: number) {
-    const isBroad = (blocks: number) => prefersBroad(pool.preferred, addresses.size, direction, blocks);
-    async function scan(range: BlockRange, given?: ScanContext): Promise<Transfer[]> {
-      const [span, context] = [toSpan(range), given ?? standaloneContext(pool)];
-      const current = await filter(context.signal);
-      if (!drivenByWatcher) await list.sync();
-      const sought = withSubjects(addresses, context);
-      const queries = transferQueries([...current.tokens.keys()], sought, direction, isBroad(lengthOf(span)));
-      const logs = await readLogs(queries, span, context, given !== undefined);
-      return decodeTransfers(logs, { ...current, afterVersion }, context);
-    }
-    const blocksPerRequest = () => limitsOf(pool.preferred, isBroad(Number.POSITIVE_INFINITY)).blocksPerRequest;
-    return { scan, blocksPerRequest };
+  async function scan(range: BlockRange, context?: ScanContext): Promise<Transfer[]> {
+    if (!drivenByWatcher) await list.sync();
+    return everyone.scan(range, context);
   }
 
-  const { entries } = list;
-  const everyone = {
-    get size() {
-      return entries.size;
-    },
-    has: (address: string) => entries.has(address),
-    list: () => [...entries.keys()],
-  };
-  const { scan, blocksPerRequest } = scanFor(everyone, -1);
-
   const traits: RepeatableTraits<Transfer> = {
-    blocksPerRequest,
+    blocksPerRequest: everyone.blocksPerRequest,
     fingerprint: (transfer) => transfer.amountAtomic,
     subject: (transfer) =>
       direction === "outgoing" || transfer.direction === "outgoing" ? transfer.from : transfer.to,
-    async prepare(signal) {
-      const { chainId, tokens } = await filter(signal);
-      const minimums = [...new Set([...tokens.values()].map((token) => String(token.minAmount)))].sort().join();
-      return {
-        chainId: String(chainId),
-        token: describeSet([...tokens.keys()]),
-        addresses: list.identity,
-        direction,
-        minAmount: minimums,
-      };
-    },
+    prepare: (signal) => identify(coverage, signal),
+    takeBackfill: () => takeBackfill(coverage),
     sync() {
       drivenByWatcher = true;
       return list.sync();
     },
-    takeBackfill() {
-      const batch = list.takeAdditions();
-      if (!batch) return undefined;
-      const { addresses, afterVersion, fromBlock, done } = batch;
-      const has = (address: string) => (entries.get(address)?.version ?? -1) > afterVersion;
-      const { scan: scanAdded, ...addedTraits } = scanFor(
-        { size: addresses.length, has, list: () => addresses },
-        afterVersion,
-      );
-      return { fromBlock, done, scan: repeatable(scanAdded, addedTraits) };
-    },
   };
-
-  coverageOf.set(scan, { pool, list, filter });
+  coverageOf.set(scan, coverage);
   return Object.assign(scan, { repeatable: traits });
 }
 
-/** Adds the addresses of expected transfers that are no longer watched. */
-function withSubjects(addresses: AddressSet, { expected }: ScanContext): AddressSet {
-  const extra = new Set(expected.flatMap(({ subject }) => (subject && !addresses.has(subject) ? [subject] : [])));
-  if (extra.size === 0) return addresses;
-  return {
-    size: addresses.size + extra.size,
-    has: (address) => addresses.has(address) || extra.has(address),
-    list: () => [...addresses.list(), ...extra],
-  };
+function withMinimums(tokens: Token[], minimum: string | bigint): TransferFilter["tokens"] {
+  const atomic = ({ decimals }: Token) => (typeof minimum === "string" ? atomicAtLeast(minimum, decimals) : minimum);
+  return new Map(tokens.map((token) => [token.address, { ...token, minAmount: atomic(token) }]));
+}
+
+/** The settings that a stored checkpoint must share. */
+async function identify({ list, filter }: ScanCoverage, signal: AbortSignal) {
+  const { chainId, tokens, direction } = await filter(signal);
+  const minimums = new Set([...tokens.values()].map((token) => String(token.minAmount)));
+  const [token, minAmount] = [describeSet([...tokens.keys()]), [...minimums].sort().join()];
+  return { chainId: String(chainId), token, addresses: list.identity, direction, minAmount };
+}
+
+function takeBackfill(coverage: ScanCoverage): Backfill<Transfer> | undefined {
+  const batch = coverage.list.takeAdditions();
+  if (!batch) return undefined;
+  const { scan, blocksPerRequest } = createTransferReader(coverage, batch.members);
+  return { fromBlock: batch.fromBlock, done: batch.done, scan: repeatable(scan, { blocksPerRequest }) };
 }

@@ -1,7 +1,5 @@
 import {
   type BlockRange,
-  ChainWatcherError,
-  describeError,
   digestOfText,
   type JsonRpcClient,
   parseOptions,
@@ -17,10 +15,10 @@ import { limitsOf } from "../logs/log-limits.ts";
 import { createLogReader } from "../logs/log-reader.ts";
 import type { Log } from "../logs/parse-logs.ts";
 import { poolOf } from "../rpc/rpc-provider.ts";
-import { createFastLogIds, once, standaloneContext, toSpan, verifyChain } from "./scan-support.ts";
-
-/** As in `eth_getLogs`: up to four positions, each a topic, a list of alternatives, or `null` for any. */
-export type TopicFilter = readonly (string | readonly string[] | null)[];
+import { contextFor } from "./context-for.ts";
+import { createEventDecoder } from "./event-decoder.ts";
+import { createFastLogIds, once, toSpan, verifyChain } from "./scan-support.ts";
+import { type TopicFilter, topicFilterSchema } from "./topic-filter.ts";
 
 /** The options of {@link logScan}. */
 export interface LogScanOptions<Event extends AbiEvent | undefined = undefined> {
@@ -48,21 +46,17 @@ export interface LogScan<Event extends AbiEvent | undefined = undefined> {
   repeatable: RepeatableTraits<ScannedLog<Event>>;
 }
 
-const topicError = "must be 0x and 64 hex digits (pad an address to 32 bytes), a list of those, or null";
-const topic = z
-  .string()
-  .regex(/^0x[\da-f]{64}$/i, topicError)
-  .toLowerCase();
-const alternatives = z
-  .array(topic)
-  .min(1, "must not be an empty list, which nodes read as any topic: use null for that");
+const eventError = 'must be an ABI event that is not anonymous, such as parseAbiItem("event Paid(uint256 invoice)")';
+const isEvent = ({ type, inputs, anonymous }: AbiEvent) => type === "event" && Array.isArray(inputs) && !anonymous;
 
-/** Validates a {@link TopicFilter}, and gives each position as a list or `null`. */
-export const topicFilterSchema = z
-  .array(z.union([z.null(), topic.transform((one) => [one]), alternatives], topicError), "must be a list")
-  .max(4, "must have at most four positions");
-
-const schema = z.object({ chainId: wholeNumber(1).optional(), topics: topicFilterSchema.default([]) });
+const schema = z
+  .object({
+    chainId: wholeNumber(1).optional(),
+    event: z.custom<AbiEvent>((event) => isEvent(Object(event)), eventError).optional(),
+    args: z.unknown().optional(),
+    topics: topicFilterSchema.default([]),
+  })
+  .refine(({ event, args }) => event || args === undefined, { path: ["args"], error: "needs an event" });
 
 /**
  * Finds the logs of some contracts, typed and decoded if given a viem ABI event.
@@ -80,7 +74,7 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
   const readLogs = createLogReader(pool);
 
   const prepared = once(async (signal) => {
-    const decoder = options.event && (await createDecoder(options.event, options.args, settings.topics));
+    const decoder = settings.event && (await createEventDecoder(settings.event, settings.args, settings.topics));
     const topics = decoder?.topics ?? settings.topics;
     // A trailing null would make geth leave out logs that have no topic there.
     const trimmed = topics.slice(0, topics.findLastIndex(Boolean) + 1);
@@ -88,10 +82,11 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
   });
 
   async function scan(range: BlockRange, given?: ScanContext): Promise<ScannedLog<Event>[]> {
-    const context = given ?? standaloneContext(pool);
+    const span = toSpan(range);
+    const context = await contextFor(pool, span, given);
     const { chainId, topics, decode } = await prepared(context.signal);
     const queries = addresses.length > 0 ? [{ lists: [addresses, ...topics] }] : [];
-    const logs = await readLogs(queries, toSpan(range), context, given !== undefined);
+    const logs = await readLogs(queries, span, context, given !== undefined);
     const nextId = createFastLogIds(chainId);
     const named = logs.map((log) => Object.assign(log, { eventId: nextId(log) }));
     const wanted = decode ? named.filter((log) => decode(log)) : named;
@@ -108,38 +103,4 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
     },
   };
   return Object.assign(scan, { repeatable: traits });
-}
-
-/** viem is loaded only here, so that programs which never decode an event do not wait for it. */
-async function createDecoder(event: AbiEvent, args: unknown, given: (string[] | null)[]) {
-  const { decodeEventLog, encodeEventTopics } = await import("viem/utils");
-  const abi = [event];
-  let encoded: (string[] | null)[];
-  try {
-    encoded = topicFilterSchema.parse(encodeEventTopics({ abi, eventName: event.name, args: args as undefined }));
-  } catch (error) {
-    const problem = error instanceof z.ZodError ? error.issues[0]?.message : describeError(error);
-    throw new ChainWatcherError("INVALID_OPTIONS", `logScan: args do not fit the event: ${problem}`, {
-      settings: ["args"],
-    });
-  }
-  const [selector] = encoded[0] ?? [];
-  if (given[0] && !given[0].includes(selector ?? "")) {
-    const message = `logScan: the first topic is not that of event ${event.name}, which is ${selector}.`;
-    throw new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["topics", "event"] });
-  }
-  const indexed = event.inputs.filter((input) => input.indexed).length;
-
-  /** Adds the decoded fields to the log, if it has the event's shape. */
-  function decode(log: Log): boolean {
-    try {
-      if (log.topics.length !== indexed + 1) return false;
-      Object.assign(log, decodeEventLog({ abi, data: log.data, topics: log.topics as [Log["data"]], strict: true }));
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  return { topics: [0, 1, 2, 3].map((position) => encoded[position] ?? given[position] ?? null), decode };
 }

@@ -1,5 +1,6 @@
 import { ChainWatcherError, hasCode } from "@chain-watcher/core";
 import { usdc } from "viem/tokens";
+import { parseAddress } from "../addresses/address.ts";
 import type { Hex } from "../logs/parse-logs.ts";
 import type { EndpointPool } from "../rpc/endpoint-pool.ts";
 
@@ -20,10 +21,20 @@ export function usdcAddress(chainId: number): Hex | undefined {
   return addresses[chainId]?.toLowerCase() as Hex | undefined;
 }
 
+interface WantedToken {
+  address: Hex | "usdc";
+  decimals?: number | undefined;
+}
+
+export function parseToken(given: string | { address: string; decimals?: number | undefined }): WantedToken {
+  const token = typeof given === "string" ? { address: given } : given;
+  return { ...token, address: token.address.toLowerCase() === "usdc" ? "usdc" : parseAddress(token.address, "token") };
+}
+
 export async function resolveToken(
   pool: EndpointPool,
   chainId: number,
-  given: { address: Hex | "usdc"; decimals?: number | undefined },
+  given: WantedToken,
   signal: AbortSignal | undefined,
 ): Promise<Token> {
   const native = usdcAddress(chainId);
@@ -36,9 +47,13 @@ export async function resolveToken(
 async function readDecimals(pool: EndpointPool, to: Hex, chainId: number, signal: AbortSignal | undefined) {
   const call = [{ to, data: DECIMALS_SELECTOR }, "latest"];
   const result = await pool.request("eth_call", call, { signal, optional: true }).catch((error) => {
-    if (!(hasCode(error, "PROVIDER_FAILED") && /revert/i.test(error.message))) throw error;
+    if (!(hasCode(error, "PROVIDER_FAILED") && /revert|VM exec|opcode/i.test(error.message))) throw error;
+    return "0x";
   });
-  if (typeof result === "string" && /^0x0{62}[\da-f]{2}$/i.test(result)) return Number(result);
+  if (typeof result !== "string") {
+    throw new ChainWatcherError("INCONSISTENT_ANSWER", "The provider's answer to decimals() is not hex.");
+  }
+  if (/^0x0{62}[\da-f]{2}$/i.test(result)) return Number(result);
   throw invalid(
     `${to} does not answer decimals() on chain ${chainId}. Check the address, or give { address, decimals }.`,
   );
