@@ -1,4 +1,13 @@
-import { type BlockHeader, ChainWatcherError, type Checkpoint, cacheHeaders, floorOf } from "@chain-watcher/core";
+import {
+  addSpan,
+  type BlockHeader,
+  ChainWatcherError,
+  type Checkpoint,
+  cacheHeaders,
+  contains,
+  floorOf,
+  type Span,
+} from "@chain-watcher/core";
 import { firstBlockOf } from "../addresses/watch-list.ts";
 import { chunk } from "../logs/log-query.ts";
 import type { Hex } from "../logs/parse-logs.ts";
@@ -62,7 +71,7 @@ export async function reconcile<Found extends Transfer>(options: ReconcileOption
   const { entries } = coverage.list;
   await coverage.list.sync();
   const report = emptyReport(await options.books.checkpoint());
-  const run = { ...options, ...coverage, report, budget: { calls: MAX_BISECTION_CALLS } };
+  const run = { ...options, ...coverage, report, rescan: rescanOnce(options), budget: { calls: MAX_BISECTION_CALLS } };
 
   for (const { address: token, minAmount } of tokens.values()) {
     // A minimum of one atomic unit drops only transfers that move nothing.
@@ -75,7 +84,17 @@ export async function reconcile<Found extends Transfer>(options: ReconcileOption
   return { ...report, outcome: outcomeOf(report) };
 }
 
-type Run = Omit<ReconcileOptions, "scan"> & ScanCoverage & Pick<Audit, "budget"> & { report: Reconciliation };
+type Run = ScanCoverage & Pick<Audit, "books" | "budget" | "rescan"> & { signal?: AbortSignal; report: Reconciliation };
+
+/** A rescan covers every address and token, so the pages of one run need not repeat each other's. */
+function rescanOnce({ rescan }: Pick<ReconcileOptions, "rescan">): Audit["rescan"] {
+  let done: Span[] = [];
+  return async (span) => {
+    const fromBlock = (done.find((earlier) => contains(earlier, span.from))?.to ?? span.from - 1) + 1;
+    if (fromBlock <= span.to) await rescan({ fromBlock, toBlock: span.to });
+    done = addSpan(done, span);
+  };
+}
 
 function emptyReport(checkpoint: Checkpoint | null | undefined): Reconciliation {
   const blocks = { fromBlock: null, toBlock: checkpoint?.blockHash ? checkpoint.blockNumber : null };
@@ -84,7 +103,7 @@ function emptyReport(checkpoint: Checkpoint | null | undefined): Reconciliation 
 }
 
 async function auditPage(run: Run, token: Hex, addresses: string[]): Promise<void> {
-  const { books, pool, signal, budget, report } = run;
+  const { books, pool, signal, budget, rescan, report } = run;
   // Read anew for each page, because a node may keep only the last minute's state.
   const checkpoint = await books.checkpoint();
   if (!checkpoint?.blockHash) return skip(report, addresses.length, "no block has been scanned yet");
@@ -92,12 +111,11 @@ async function auditPage(run: Run, token: Hex, addresses: string[]): Promise<voi
   if (accounts.length === 0) return;
 
   const audit: Audit = {
-    ...{ pool, token, signal, books, budget },
+    ...{ pool, token, signal, books, budget, rescan },
     cursor: { number: checkpoint.blockNumber, hash: checkpoint.blockHash },
     floor: verifiedFloor(checkpoint),
     prunedThrough: (await books.prunedThrough?.()) ?? -1,
     header: cacheHeaders((number) => fetchHeader(pool, number, signal)),
-    rescan: ({ from, to }) => run.rescan({ fromBlock: from, toBlock: to }),
   };
   const { checkedSince, reasons, differences } = await auditAccounts(audit, accounts);
 
