@@ -3,13 +3,18 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { createChainWatcher, erc20Scan, memoryCheckpointStore } from "chain-watcher";
 import { createTestChain, RefusalError, testAddress } from "chain-watcher/testing";
-import { onTestFinished } from "vitest";
+import { afterAll } from "vitest";
 import { lineOf } from "./books.ts";
 
 export const shop = testAddress("shop");
 export const START = 1_000_001;
 /** Mining this many blocks makes everything before them final. */
 export const FINALITY = 200;
+
+// Not `onTestFinished`, which cannot tell concurrent tests apart.
+const cleanUps = [];
+export const cleanUp = (task) => void cleanUps.push(task);
+afterAll(() => Promise.all(cleanUps.map((task) => task())));
 
 export const wallets = (count) => Array.from({ length: count }, (_, index) => testAddress(`wallet ${index}`));
 export const newChain = (options = {}) => createTestChain({ finalityDepth: FINALITY, ...options });
@@ -65,13 +70,13 @@ export function watchTransfers(provider, { scan: scanOptions = {}, ...options } 
     ...options,
   });
   watcher.on("error", (error) => seen.errors.push(error));
-  onTestFinished(watcher.stop);
+  cleanUp(watcher.stop);
   return { ...seen, watcher, books: () => [...seen.credited.values()].map(lineOf).sort() };
 }
 
 export async function urlOf(node, options = {}) {
   const server = await node.serve(options);
-  onTestFinished(server.close);
+  cleanUp(server.close);
   return server.url;
 }
 
@@ -82,10 +87,15 @@ export async function serveTampered(node, tamper) {
     const call = await json(request).catch(() => undefined);
     endpoint.requests.push({ path: request.url, headers: request.headers, call, at: performance.now() });
     if (!call || (await endpoint.tamper(call, response))) return;
-    const result = await node.request(call);
-    response.setHeader("content-type", "application/json").end(JSON.stringify({ jsonrpc: "2.0", id: call.id, result }));
+    const reply = await node.request(call).then(
+      (result) => ({ result }),
+      ({ code, message }) => ({ error: { code, message } }),
+    );
+    response
+      .setHeader("content-type", "application/json")
+      .end(JSON.stringify({ jsonrpc: "2.0", id: call.id, ...reply }));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  cleanUp(() => void server.close().closeAllConnections());
   return Object.assign(endpoint, { url: `http://127.0.0.1:${server.address().port}` });
 }

@@ -59,7 +59,7 @@ async function showsLogs(endpoint: Endpoint, span: Span, signal: AbortSignal): P
 
 /** An endpoint that shows no logs for its newest block either has a fault that may pass. */
 async function explainSilence(endpoint: Endpoint, block: number, signal: AbortSignal): Promise<RpcFailure> {
-  const { head = block } = endpoint;
+  const head = await endpoint.fetchHead(signal);
   const broken = (await promisesLogs(endpoint, head, signal)) && (await returnsLogs(endpoint, head, signal)) === false;
   const message = `it returns no logs for block ${block}, which has some`;
   if (broken) return new RpcFailure({ kind: "lag", message: `${message}, and none for its newest block` });
@@ -79,7 +79,9 @@ async function returnsLogs(endpoint: Endpoint, block: number, signal: AbortSigna
   const filter = { fromBlock: toQuantity(block), toBlock: toQuantity(block) };
   const when = (error: unknown) => mayPass(error) && error.kind !== "size";
   try {
-    const logs = await retrying({ signal, when }, () => endpoint.call("eth_getLogs", [filter], { signal }));
+    const logs = await retrying({ signal, when, delaysMs: RETRY_DELAYS_MS.slice(0, 2) }, () =>
+      endpoint.call("eth_getLogs", [filter], { signal, mayBeTooLarge: true }),
+    );
     return Array.isArray(logs) && logs.length > 0;
   } catch (error) {
     if (!(error instanceof RpcFailure)) throw error;

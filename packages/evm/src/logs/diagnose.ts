@@ -17,9 +17,10 @@ interface Asker {
 }
 
 /** Sends a query for one block, once, and returns how it failed, if it did. */
-async function failureOf({ endpoint, signal }: Asker, query: LogQuery, block: number) {
+async function failureOf({ endpoint, signal }: Asker, query: LogQuery, block: number, mayBeTooLarge = true) {
+  const filter = toFilter(query, { from: block, to: block });
   try {
-    await endpoint.call("eth_getLogs", [toFilter(query, { from: block, to: block })], { signal, once: true });
+    await endpoint.call("eth_getLogs", [filter], { signal, mayBeTooLarge, once: true });
     return undefined;
   } catch (error) {
     if (error instanceof RpcFailure) return error;
@@ -29,7 +30,7 @@ async function failureOf({ endpoint, signal }: Asker, query: LogQuery, block: nu
 
 /** Sends a query that is below every cap. If this fails, size is not what is wrong. */
 export function failureOfSmallest(asker: Asker, { lists: [emitters] }: LogQuery, block: number) {
-  return failureOf(asker, { lists: [[emitters?.[0] ?? NO_ADDRESS], [NO_TOPIC]] }, block);
+  return failureOf(asker, { lists: [[emitters?.[0] ?? NO_ADDRESS], [NO_TOPIC]] }, block, false);
 }
 
 /** The block to run controls on: the one most likely to be the trouble. */

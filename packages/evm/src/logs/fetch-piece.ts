@@ -78,7 +78,7 @@ async function giveUp(read: LogRead, query: LogQuery, failure: RpcFailure): Prom
   const limits = limitsOf(endpoint, query.broad);
   if (failure.kind === "pruned") {
     // Refusing the newest block in the same way is an outage, whatever it is called.
-    const atHead = endpoint.head !== undefined && (await failureOfSmallest(read, query, endpoint.head));
+    const atHead = await failureOfSmallest(read, query, await endpoint.fetchHead(read.signal));
     return atHead && atHead.kind !== "lag" ? new RpcFailure({ kind: "unknown", message: failure.message }) : failure;
   }
   // Answering some queries and not others may be throttling in strange words.

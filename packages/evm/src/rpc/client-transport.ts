@@ -1,32 +1,41 @@
 import { abortable, describeError, type RawRequest } from "@chain-watcher/core";
 import { RpcFailure } from "./failure.ts";
+import { parseRetryAfter } from "./http.ts";
 import { type Transport, withTimeout } from "./transport.ts";
 
 const MAX_CAUSES = 6;
 const SOCKET_ERROR = /^(E[A-Z_]+|UND_ERR_\w+)$/;
 
+type Redact = (text: string) => string;
+
 /** Sends through a viem client or an ethers provider, and digs the node's own words out of their errors. */
-export function clientTransport(request: RawRequest, timeoutMs: number): Transport {
+export function clientTransport(request: RawRequest, redact: Redact, timeoutMs: number): Transport {
   const send = (method: string, params: unknown[], signal: AbortSignal) =>
     abortable(request(method, params, signal), signal);
-  return withTimeout(timeoutMs, send, toFailure);
+  return withTimeout(timeoutMs, send, (error) => toFailure(error, redact));
 }
 
-function toFailure(error: unknown): RpcFailure {
-  const chain = [Object(error)];
-  // viem nests under `cause`, ethers under `error`.
-  for (
-    let next = chain[0].cause ?? chain[0].error;
-    next && chain.length < MAX_CAUSES;
-    next = next.cause ?? next.error
-  ) {
-    chain.push(Object(next));
-  }
+function toFailure(error: unknown, redact: Redact): RpcFailure {
+  const chain = causesOf(error);
   const socketError = chain.find(({ code }) => typeof code === "string" && SOCKET_ERROR.test(code));
   if (socketError) return new RpcFailure({ kind: "unreachable", message: socketError.code });
 
-  const innermost = chain.at(-1);
-  const httpStatus = chain.map((link) => link.status ?? link.response?.statusCode).find(Number.isInteger);
-  const message = describeError(innermost.info?.responseBody ?? innermost);
-  return new RpcFailure({ message, code: innermost.code, data: innermost.data, httpStatus });
+  const { code, data, info } = chain.at(-1);
+  return new RpcFailure({
+    code,
+    message: redact(describeError(info?.responseBody ?? chain.at(-1))),
+    data: typeof data === "string" ? redact(data) : undefined,
+    httpStatus: chain.map((link) => link.status ?? link.response?.statusCode).find(Number.isInteger),
+    retryAfterMs: chain.map((link) => parseRetryAfter(link.headers?.get?.("retry-after"))).find(Boolean),
+  });
+}
+
+/** The error and those nested in it: under `cause` in viem, and under `error` in ethers. */
+function causesOf(error: unknown) {
+  const chain = [Object(error)];
+  for (const link of chain) {
+    const next = link.cause ?? link.error;
+    if (next && chain.length < MAX_CAUSES) chain.push(Object(next));
+  }
+  return chain;
 }

@@ -25,7 +25,7 @@ const FAULTS = {
 
 async function watchThrough(...nodes) {
   const urls = await Promise.all(nodes.map((node) => urlOf(node)));
-  return watchTransfers(rpcProvider(urls, { logger: {} }));
+  return watchTransfers(rpcProvider(urls, { logger: {}, timeoutMs: 5_000 }));
 }
 
 test("endpoints of different chains are refused, by their place in the list", async () => {
@@ -44,6 +44,7 @@ test("an endpoint that comes up later on another chain is never read", async () 
   first.intercept = FAULTS.dead;
   await watcher.start();
   await expect.poll(() => errors.length).toBeGreaterThan(0);
+  await watcher.stop();
   expect(impostor.calls.eth_getLogs).toBeUndefined();
   expect(books()).toEqual(chainBooks(chain, [shop]));
 });
@@ -61,6 +62,7 @@ test.concurrent.for(Object.keys(FAULTS))(
     const filters = onLogs(first);
     await watcher.start();
     await expect.poll(() => chain.mine() && filters.some(({ toBlock }) => toBlock > chain.head - 100)).toBe(true);
+    await watcher.stop();
   },
 );
 

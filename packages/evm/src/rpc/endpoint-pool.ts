@@ -1,4 +1,4 @@
-import { ChainWatcherError, childSignal, type Logger, parseQuantity, pause, toWholeNumber } from "@chain-watcher/core";
+import { ChainWatcherError, childSignal, type Logger, pause, toWholeNumber } from "@chain-watcher/core";
 import type { Endpoint } from "./endpoint.ts";
 import { RpcFailure } from "./failure.ts";
 import { mayPass, RETRY_DELAYS_MS, retrying } from "./retrying.ts";
@@ -53,9 +53,7 @@ export class EndpointPool {
   /** Asks every endpoint, so that a stale one is noticed and one that has recovered is used again. */
   async head(signal?: AbortSignal): Promise<number> {
     const heads = await this.#askAll("eth_blockNumber", signal, (endpoint, own) =>
-      this.#onOurChain(endpoint, own, async () =>
-        parseQuantity(await endpoint.call("eth_blockNumber", [], { signal: own }), "head"),
-      ),
+      this.#onOurChain(endpoint, own, () => endpoint.fetchHead(own)),
     );
     const best = Math.max(...heads.values());
     for (const [endpoint, head] of heads) Object.assign(endpoint, { head, stale: best - head > HEAD_TOLERANCE });

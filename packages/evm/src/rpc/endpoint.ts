@@ -67,6 +67,10 @@ export class Endpoint {
     return this.#chainId(signal);
   }
 
+  async fetchHead(signal: AbortSignal): Promise<number> {
+    return parseQuantity(await this.call("eth_blockNumber", [], { signal }), "head");
+  }
+
   /** Sends one request, and waits out throttling. Any other failure is the caller's to judge. */
   call(method: string, params: unknown[], options: CallOptions): Promise<unknown> {
     return this.#slots.runExclusive(async () => {

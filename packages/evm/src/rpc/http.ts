@@ -1,6 +1,8 @@
+import { unescape as percentDecode } from "node:querystring";
+
 /** Where to connect, and the headers that the URL implies. */
 export function httpTarget(url: URL): { origin: string; path: string; headers: Record<string, string> } {
-  const credentials = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+  const credentials = `${percentDecode(url.username)}:${percentDecode(url.password)}`;
   const headers: Record<string, string> = { "content-type": "application/json" };
   if (credentials !== ":") headers.authorization = `Basic ${Buffer.from(credentials).toString("base64")}`;
   return { origin: url.origin, path: url.pathname + url.search, headers };

@@ -9,6 +9,7 @@ import {
   parseHeader,
   parseOptions,
   rawRequestOf,
+  redactorOf,
   toQuantity,
 } from "@chain-watcher/core";
 import { z } from "zod";
@@ -66,8 +67,13 @@ export function rpcProvider(urls: string | readonly string[], options: RpcProvid
     const name = several ? `RPC endpoint ${index + 1}` : "The RPC endpoint";
     return new Endpoint(name, httpTransport(url, parsed.timeoutMs), several);
   });
-  const pool = new EndpointPool(endpoints, options.logger ?? defaultLogger);
+  return providerOver(new EndpointPool(endpoints, options.logger ?? defaultLogger));
+}
 
+/** Gives a viem client or an ethers provider the retries and the pacing that the scans on it have. */
+export const pacedProvider = (client: JsonRpcClient): RpcProvider => providerOver(poolOf(client));
+
+function providerOver(pool: EndpointPool): RpcProvider {
   const provider: RpcProvider = {
     async request({ method, params = [] }, { signal } = {}) {
       if (method === "eth_chainId") return toQuantity(await pool.chainId(signal));
@@ -98,7 +104,8 @@ export function poolOf(provider: JsonRpcClient): EndpointPool {
       "provider must be rpcProvider(url), a viem client or an ethers JsonRpcProvider: a scan sends raw requests.";
     throw new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["provider"] });
   }
-  const pool = new EndpointPool([new Endpoint("The provider", clientTransport(request, TIMEOUT_MS), false)], {});
+  const transport = clientTransport(request, redactorOf(provider), TIMEOUT_MS);
+  const pool = new EndpointPool([new Endpoint("The provider", transport, false)], {});
   pools.set(provider, pool);
   return pool;
 }

@@ -3,11 +3,12 @@ import { gzipSync } from "node:zlib";
 import { rpcProvider } from "chain-watcher";
 import { JsonRpcProvider } from "ethers";
 import { createPublicClient, http } from "viem";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { chainBooks } from "../../../../test/support/books.ts";
 import { startNode } from "../../../../test/support/process.ts";
 import {
   blocksOf,
+  cleanUp,
   newChain,
   onLogs,
   paidChain,
@@ -24,13 +25,17 @@ const CLIENTS = {
   viem: (url) => createPublicClient({ transport: http(url) }),
   ethers(url) {
     const provider = new JsonRpcProvider(url, 8453, { staticNetwork: true, batchMaxCount: 1 });
-    onTestFinished(() => provider.destroy());
+    cleanUp(() => provider.destroy());
     return provider;
   },
 };
 
 const body = (id, fields) => JSON.stringify({ jsonrpc: "2.0", id, ...fields });
-const onlyLogs = (reply) => (call, response) => call.method === "eth_getLogs" && (reply(call, response), true);
+const when = (applies, reply) => (call, response) => {
+  if (applies(call)) reply(call, response);
+  return applies(call);
+};
+const onlyLogs = (reply) => when(({ method }) => method === "eth_getLogs", reply);
 
 function pour(response) {
   const spaces = Buffer.alloc(1 << 20, " ");
@@ -70,7 +75,10 @@ test.for([
 ])("a reply that is %s is cut off, and the range is split", async ([_name, reply]) => {
   const chain = paidChain({ payments: 1 });
   const tooLong = ({ method, params }) => method === "eth_getLogs" && blocksOf(params[0]) > 100;
-  const { url } = await serveTampered(chain.provider, (call, response) => tooLong(call) && (reply(response), true));
+  const { url } = await serveTampered(
+    chain.provider,
+    when(tooLong, (_call, response) => reply(response)),
+  );
   const { watcher, books } = watchTransfers(rpcProvider(url));
   await watcher.catchUp();
   expect(books()).toEqual(chainBooks(chain, [shop]));
@@ -83,16 +91,13 @@ test("gzip is read, and credentials in the URL are sent as basic authentication"
       .writeHead(200, { "content-encoding": "gzip" })
       .end(gzipSync(body(call.id, { result: await node.request(call) }))),
   );
-  expect(await rpcProvider(`${url.replace("//", "//me:p%40ss@")}/v2?a=b`).getBlockNumber()).toBe(head);
-  expect(requests[0]).toMatchObject({ path: "/v2?a=b", headers: { authorization: `Basic ${btoa("me:p@ss")}` } });
+  expect(await rpcProvider(`${url.replace("//", "//me:p%40ss%@")}/v2?a=b`).getBlockNumber()).toBe(head);
+  expect(requests[0]).toMatchObject({ path: "/v2?a=b", headers: { authorization: `Basic ${btoa("me:p@ss%")}` } });
 });
 
-test.for([[[]], ["wss://127.0.0.1/hunter2key"], [[undefined]], ["http://me:hunter2key%@127.0.0.1"]])(
-  "%o is refused as a URL, unquoted",
-  ([urls]) => {
-    expect(() => rpcProvider(urls)).toThrow(/^rpcProvider: urls(?!.*hunter2key)/);
-  },
-);
+test.for([[[]], ["wss://127.0.0.1/hunter2key"], [[undefined]]])("%o is refused as a URL, unquoted", ([urls]) => {
+  expect(() => rpcProvider(urls)).toThrow(/^rpcProvider: urls(?!.*hunter2key)/);
+});
 
 describe.concurrent.for(Object.keys(CLIENTS))("through %s", (name) => {
   test.for([200, 413])("a cap stated only in data, with HTTP %i, is read", async (httpStatus) => {
@@ -124,7 +129,7 @@ describe.concurrent.for(Object.keys(CLIENTS))("through %s", (name) => {
   });
 });
 
-describe.concurrent("after stop(), nothing keeps the process alive or has warned", () => {
+describe("after stop(), nothing keeps the process alive or has warned", () => {
   const program = `
     import { createChainWatcher, memoryCheckpointStore, rpcProvider, usdcBaseScan } from "chain-watcher";
     const provider = rpcProvider(process.env.URL, { timeoutMs: 600_000 });
@@ -147,7 +152,7 @@ describe.concurrent("after stop(), nothing keeps the process alive or has warned
       return taken;
     });
     const run = startNode(["--input-type=module", "-e", program], { env: { URL: url } });
-    while (!struck) await new Promise((resolve) => setTimeout(resolve, 20));
+    await expect.poll(() => struck).toBe(true);
     run.child.stdin.end();
     expect(await run.exited).toMatchObject({ code: 0, stderr: "" });
   });
