@@ -16,7 +16,7 @@ export { BALANCES_PER_CALL } from "./reconcile/read-balances.ts";
 export { type ReconcileOptions, type Reconciliation, reconcile } from "./reconcile/reconcile.ts";
 export type { Difference } from "./reconcile/repair.ts";
 export { httpTarget, parseHttpUrl, parseRetryAfter } from "./rpc/http.ts";
-export { pacedProvider, type RpcProvider, type RpcProviderOptions, rpcProvider } from "./rpc/rpc-provider.ts";
+export { type RpcProvider, type RpcProviderOptions, rpcProvider } from "./rpc/rpc-provider.ts";
 export { type Erc20ScanOptions, erc20Scan, type TransferScan } from "./scans/erc20-scan.ts";
 export {
   type LogScan,

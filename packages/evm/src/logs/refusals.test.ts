@@ -118,7 +118,7 @@ test("a block above the cap is an error, not an empty block, if its receipts are
 describe.concurrent("a rate limit", () => {
   /** Catches up under a cap of 100 blocks, and expects that no query was made smaller than that. */
   async function expectFullRanges(chain, node, filters) {
-    const { watcher, books } = watchTransfers(rpcProvider(await urlOf(node)), { blockRange: 1_000 });
+    const { watcher, books } = watchTransfers(node, { blockRange: 1_000 });
     await watcher.catchUp();
     expect(books()).toEqual(chainBooks(chain, [shop]));
     expect(filters.map(blocksOf).filter((blocks) => blocks > 1 && blocks < 88)).toEqual([]);

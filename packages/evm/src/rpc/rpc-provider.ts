@@ -6,6 +6,7 @@ import {
   type JsonRpcClient,
   type Logger,
   milliseconds,
+  type Provider,
   parseHeader,
   parseOptions,
   rawRequestOf,
@@ -70,8 +71,10 @@ export function rpcProvider(urls: string | readonly string[], options: RpcProvid
   return providerOver(new EndpointPool(endpoints, options.logger ?? defaultLogger));
 }
 
-/** Gives a viem client or an ethers provider the retries and the pacing that the scans on it have. */
-export const pacedProvider = (client: JsonRpcClient): RpcProvider => providerOver(poolOf(client));
+/** A scan's `wrapProvider`: a watcher on the same viem or ethers client then shares the scan's retries and pacing. */
+export function sharePacing(client: JsonRpcClient): (provider: Provider) => Provider {
+  return (provider) => (provider === client ? providerOver(poolOf(client)) : provider);
+}
 
 function providerOver(pool: EndpointPool): RpcProvider {
   const provider: RpcProvider = {

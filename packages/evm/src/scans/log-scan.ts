@@ -14,7 +14,7 @@ import { describeSet } from "../addresses/watch-list.ts";
 import { limitsOf } from "../logs/log-limits.ts";
 import { createLogReader } from "../logs/log-reader.ts";
 import type { Log } from "../logs/parse-logs.ts";
-import { poolOf } from "../rpc/rpc-provider.ts";
+import { poolOf, sharePacing } from "../rpc/rpc-provider.ts";
 import { contextFor } from "./context-for.ts";
 import { createEventDecoder } from "./event-decoder.ts";
 import { createFastLogIds, once, toSpan, verifyChain } from "./scan-support.ts";
@@ -96,6 +96,7 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
   const traits: RepeatableTraits<ScannedLog<Event>> = {
     fingerprint: (log) => digestOfText(log.data),
     blocksPerRequest: () => limitsOf(pool.preferred, false).blocksPerRequest,
+    wrapProvider: sharePacing(options.provider),
     async prepare(signal) {
       const { chainId, topics } = await prepared(signal);
       const filter = topics.map((list) => (list ? describeSet([...new Set(list)]) : "any")).join(" ") || "any";
