@@ -4,7 +4,7 @@ import { labelProblem } from "./label-problem.ts";
 export const hasAddressShape = (cell: string): boolean => cell.length === 42 && /^0x[\da-f]{40}$/i.test(cell);
 
 /** Meant as an address, however damaged: cut short, without its 0x, a name, or turned into a number by a spreadsheet. */
-const DAMAGED_ADDRESS = /^\W*[0o]x|^\S*[\da-f]{20}|^\S+\.eth$|^\d[\d.,]*e\+\d+$/i;
+const DAMAGED_ADDRESS = /^\W*(0x|ox[\da-f]{6})|^\S*[\da-f]{20}|^\S+\.eth$|^\d[\d.,]*e\+\d+$/i;
 const HOLDS_ADDRESS = /0x[\da-f]{40}(?![\da-f])/i;
 const CHOOSE_COLUMN = "Choose one with --column or WATCH_ADDRESS_COLUMN";
 
@@ -29,7 +29,7 @@ export class AddressTable {
   }
 
   addRow(cells: string[], line: number): void {
-    if (cells.some((cell) => /[\r\n]/.test(cell) && HOLDS_ADDRESS.test(cell))) {
+    if (cells.some(hidesRow)) {
       this.#report(line, "a quotation mark has joined several lines, and an address, into one cell");
     }
     if (!this.#columns && cells.some(hasAddressShape)) this.#findColumns(cells, line);
@@ -104,5 +104,7 @@ export class AddressTable {
     this.#report(line, `${subject} ${addressProblem(cell) ?? "is not in the column of addresses"}`);
   }
 }
+
+const hidesRow = (cell: string): boolean => cell.length > 42 && /[\r\n]/.test(cell) && HOLDS_ADDRESS.test(cell);
 
 const mightBeAddress = (cell: string): boolean => DAMAGED_ADDRESS.test(cell) || HOLDS_ADDRESS.test(cell);
