@@ -17,10 +17,13 @@ export function addressStorage(database: Database, id: string): AddressStorage {
  * so versions become visible in order, and a reader that has seen one has missed none below it.
  */
 function reserveVersions({ schema, watcher }: Scope, count: number): { reserve: string; version: string } {
+  // A failover can lose the last commits. Going by the clock keeps their versions, which a watcher may have read
+  // already, from being given to other addresses.
+  const clock = "(extract(epoch FROM statement_timestamp()) * 1e6)::bigint";
   return {
     reserve: `
-      INSERT INTO ${schema}.address_books (watcher, version) VALUES (${watcher}, ${count})
-      ON CONFLICT (watcher) DO UPDATE SET version = address_books.version + ${count}`,
+      INSERT INTO ${schema}.address_books (watcher, version) VALUES (${watcher}, ${clock} + ${count})
+      ON CONFLICT (watcher) DO UPDATE SET version = greatest(address_books.version + ${count}, excluded.version)`,
     version: `(SELECT version - ${count} FROM ${schema}.address_books WHERE watcher = ${watcher}) + n`,
   };
 }

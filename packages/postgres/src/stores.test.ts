@@ -53,6 +53,16 @@ describe.skipIf(noPostgres)("the stores", () => {
     );
   });
 
+  test("show a running watcher the addresses that are added after a failover lost its last ones", async () => {
+    const pool = openPool(await server.createDatabase());
+    const book = postgresCheckpointStore({ pool }).addressBook("shop");
+    await book.add(testAddress("lost"));
+    const [{ version }] = await book.storage.changesSince(0, 10);
+    await pool.query("TRUNCATE chain_watcher.addresses, chain_watcher.address_books");
+    await book.add(shop);
+    expect(await book.storage.changesSince(version, 10)).toMatchObject([{ address: shop }]);
+  });
+
   test("migrate once when many start together", async () => {
     const url = await server.createDatabase();
     const replicas = Array.from({ length: 12 }, () => postgresOutbox({ pool: openPool(url), id: "shop" }));
