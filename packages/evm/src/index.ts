@@ -5,6 +5,7 @@ export {
   type AddressInput,
   type AddressStorage,
   createAddressBook,
+  labelProblem,
   MAX_ADDRESSES,
   type WatchedAddress,
 } from "./addresses/address-book.ts";

@@ -142,14 +142,17 @@ export function parseEntry(
   const [label, block] = [given.label ?? defaults.label, given.fromBlock ?? defaults.fromBlock];
   const fromBlock = toWholeNumber(block);
   if (block !== undefined && fromBlock === undefined) throw invalid(`fromBlock of ${address} must be a block number.`);
-  // PostgreSQL cannot store a NUL, and no store keeps half a surrogate pair.
-  if (
-    label !== undefined &&
-    (typeof label !== "string" || label.length > MAX_LABEL_LENGTH || /[\0\p{Cs}]/u.test(label))
-  ) {
-    throw invalid(`The label of ${address} must be text of at most ${MAX_LABEL_LENGTH} characters.`);
-  }
+  const problem = label === undefined ? undefined : labelProblem(label);
+  if (problem) throw invalid(`The label of ${address} ${problem}.`);
   return { address, label, fromBlock };
+}
+
+/** What is wrong with a label, if anything. */
+export function labelProblem(label: unknown): string | undefined {
+  if (typeof label !== "string") return "is not text";
+  if (label.length > MAX_LABEL_LENGTH) return `is longer than ${MAX_LABEL_LENGTH} characters`;
+  // PostgreSQL cannot store a NUL, and no store keeps half a surrogate pair.
+  return /[\0\p{Cs}]/u.test(label) ? "holds a character that cannot be stored" : undefined;
 }
 
 export const tooManyAddresses = () =>
