@@ -1,4 +1,11 @@
-import { type AddressInput, addressProblem, quoteAddress, type WatchedAddress } from "@chain-watcher/evm";
+import {
+  type AddressBook,
+  type AddressInput,
+  addressProblem,
+  quoteAddress,
+  type WatchedAddress,
+} from "@chain-watcher/evm";
+import { addressOf } from "../addresses/address-of.ts";
 import { labelProblem } from "../addresses/label-problem.ts";
 import { withOutbox } from "../database/stored-watcher.ts";
 import { CommandError, ExitCode } from "../exit-code.ts";
@@ -19,6 +26,9 @@ const COLUMNS: Columns<WatchedAddress> = {
 
 const addressCount = (count: number) => counted(count, "address", "addresses");
 
+const withBook = ({ create }: { create: boolean }, task: (book: AddressBook) => Promise<void>) =>
+  withOutbox((outbox, id) => task(outbox.addressBook(id)), { beforeFirstRun: true, create });
+
 /** Checked before the database is opened, so that a mistake touches nothing. */
 function parseAddresses(given: string[]): string[] {
   const problems = given.filter(addressProblem).map((text) => `${quoteAddress(text)} ${addressProblem(text)}.`);
@@ -29,9 +39,7 @@ function parseAddresses(given: string[]): string[] {
 async function addToBook(addresses: AddressInput[], { fromBlock, label }: AddOptions): Promise<void> {
   const problem = label && labelProblem(label);
   if (problem) throw new CommandError(ExitCode.usage, `--label ${problem}.`);
-  await withOutbox((outbox, id) => outbox.addressBook(id).add(addresses, { fromBlock, label }), {
-    beforeFirstRun: true,
-  });
+  await withBook({ create: true }, (book) => book.add(addresses, { fromBlock, label }));
   const since =
     fromBlock === undefined ? "from now on. For earlier transfers, add --from-block" : `from block ${fromBlock}`;
   await print(`Watching ${addressCount(addresses.length)} ${since}.`);
@@ -41,29 +49,23 @@ export const add = (addresses: string[], options: AddOptions) => addToBook(parse
 
 export async function importFile(path: string, options: AddOptions & { column?: string; labelColumn?: string }) {
   const { readAddressFile } = await import("../addresses/read-address-file.ts");
-  await addToBook(await readAddressFile(path, { address: options.column, label: options.labelColumn }), options);
+  const entries = await readAddressFile(path, { address: options.column, label: options.labelColumn });
+  // In order, each page of the database's index is written once rather than by every commit.
+  entries.sort((a, b) => (addressOf(a) < addressOf(b) ? -1 : 1));
+  await addToBook(entries, options);
 }
 
 export function remove(given: string[]): Promise<void> {
   const addresses = parseAddresses(given);
-  return withOutbox(async (outbox, id) => {
-    const removed = await outbox.addressBook(id).remove(addresses);
+  return withBook({ create: false }, async (book) => {
+    const removed = await book.remove(addresses);
     await print(`Removed ${addressCount(removed)} from the address book.`);
     if (removed === addresses.length) return;
     const absent = `The book did not hold ${addressCount(addresses.length - removed)}.`;
-    throw new CommandError(
-      ExitCode.notFound,
-      `${absent} Those of WATCH_ADDRESS and WATCH_ADDRESS_FILE cannot be removed.`,
-    );
+    const configured = "Those of WATCH_ADDRESS and WATCH_ADDRESS_FILE cannot be removed.";
+    throw new CommandError(ExitCode.notFound, `${absent} ${configured}`);
   });
 }
 
-export function list(format: FormatOptions): Promise<void> {
-  return withOutbox(
-    (outbox, id) => printRows(outbox.addressBook(id).list(), format, { table: COLUMNS, csv: COLUMNS }),
-    {
-      beforeFirstRun: true,
-      create: false,
-    },
-  );
-}
+export const list = (format: FormatOptions): Promise<void> =>
+  withBook({ create: false }, (book) => printRows(book.list(), format, { table: COLUMNS, csv: COLUMNS }));

@@ -1,5 +1,6 @@
 import { createChainWatcher } from "@chain-watcher/core";
 import { type Log, logScan, rpcProvider } from "@chain-watcher/evm";
+import { addressOf } from "../addresses/address-of.ts";
 import { logFilterVariables } from "../config/log-filter-variables.ts";
 import { readConfig } from "../config/read-config.ts";
 import { loopOptions, scanVariables, watchedAddresses } from "../config/scan-variables.ts";
@@ -23,7 +24,7 @@ const toRemovedLine = (eventId: string, line = "{}") => printableJson({ ...JSON.
 export async function logs(mode: RunMode): Promise<void> {
   const config = await readConfig({ ...scanVariables, ...logFilterVariables, ...statusVariables });
   const { WATCHER_ID: id = DEFAULT_IDS.logs, CHAIN: chainId, WATCH_TOPICS: topics, WATCH_EVENT: event } = config;
-  const address = watchedAddresses(config).map((entry) => (typeof entry === "string" ? entry : entry.address));
+  const address = watchedAddresses(config).map(addressOf);
 
   await runWatcher({
     id,

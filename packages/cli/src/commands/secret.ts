@@ -5,7 +5,11 @@ import { print, tell } from "../output/print.ts";
 
 export async function secret(): Promise<void> {
   const { WEBHOOK_SECRET } = await readConfig({ WEBHOOK_SECRET: webhookVariables.WEBHOOK_SECRET });
-  if (!WEBHOOK_SECRET) return withOutbox(async (outbox) => print(await outbox.secret()), { beforeFirstRun: true });
-  tell("WEBHOOK_SECRET is set, so it signs the webhooks, and no secret in the database does.");
-  await print(...WEBHOOK_SECRET);
+  if (WEBHOOK_SECRET) {
+    await print(...WEBHOOK_SECRET);
+    tell("That is WEBHOOK_SECRET, which takes the place of the database's secret.");
+  } else {
+    await withOutbox(async (outbox) => print(await outbox.secret()), { beforeFirstRun: true });
+    tell("That is the database's secret. A watcher started with WEBHOOK_SECRET signs with that instead.");
+  }
 }

@@ -22,7 +22,11 @@ export function createStatusPublisher(notes: Notes): (status: LiveStatus) => Pro
     const { state, delivery, lastError, head } = status;
     const facts = JSON.stringify([state, delivery, lastError, head]);
     if (facts === last.facts && Date.now() - last.at < HEARTBEAT_MS) return;
-    await notes.set(KEY, JSON.stringify({ ...status, at: new Date().toISOString() }));
-    last = { facts, at: Date.now() };
+    try {
+      await notes.set(KEY, JSON.stringify({ ...status, at: new Date().toISOString() }));
+    } finally {
+      // A failure waits for the next heartbeat too: on a locked SQLite file, each try blocks the process.
+      last = { facts, at: Date.now() };
+    }
   };
 }

@@ -1,0 +1,3 @@
+import type { AddressInput } from "@chain-watcher/evm";
+
+export const addressOf = (entry: AddressInput): string => (typeof entry === "string" ? entry : entry.address);
