@@ -10,7 +10,7 @@ import { type Database, withDatabase } from "./database.ts";
 export const DEFAULT_IDS = { usdc: "usdc", logs: "logs" };
 
 /** The watcher that an operator's command is about. */
-export interface StoredWatcher {
+interface StoredWatcher {
   id: string;
   store: DatabaseStore<unknown>;
   /** Missing until the watcher has reached its provider once. */

@@ -1,7 +1,7 @@
 type Part = Html | string | number | undefined | readonly Part[];
 
 /** Markup, as opposed to text. Only {@link html} makes it. */
-export interface Html {
+interface Html {
   markup: string;
 }
 

@@ -6,7 +6,7 @@ import type { RunnableWatcher } from "./runnable-watcher.ts";
 
 const TICK_MS = 1_000;
 
-export interface Reporting {
+interface Reporting {
   logger: Logger;
   notes: Notes;
   /** Only the scanning process publishes: a standby, or a refused second start, would overwrite its note. */

@@ -7,7 +7,7 @@ import { shutdown } from "./shutdown.ts";
 const GRACE_MS = 3_000;
 
 /** Queues one line of the commit. */
-export type PrintLine = (line: string) => void;
+type PrintLine = (line: string) => void;
 
 /**
  * A store whose `tx` prints. A commit's lines go out in one write, and the commit begins only when that write is done:
