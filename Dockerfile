@@ -11,9 +11,11 @@ COPY . .
 RUN npx -y pnpm@10 install --frozen-lockfile --ignore-scripts \
  && node_modules/.bin/tsup --env.TYPES no
 # Again, with only what runs. pnpm would run `prepare`, which needs the build tools.
+# viem brings in TypeScript, and neither that nor any source, map or object file is used at run time.
 RUN rm -rf node_modules packages/*/node_modules \
  && npm pkg delete scripts.prepare \
  && npx -y pnpm@10 install --frozen-lockfile --prod --filter chain-watcher \
+ && rm -rf node_modules/.pnpm/typescript@* \
  && find node_modules -type f \( -name '*.map' -o -name '*.ts' -o -name '*.[cm]ts' \) -delete \
  && cd node_modules/better-sqlite3 \
  && rm -rf deps src build/Release/obj build/Release/obj.target build/Release/*.a

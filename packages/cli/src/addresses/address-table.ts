@@ -1,5 +1,4 @@
-import { type AddressInput, addressProblem, MAX_ADDRESSES, quoteAddress } from "@chain-watcher/evm";
-import { labelProblem } from "./label-problem.ts";
+import { type AddressInput, addressProblem, labelProblem, MAX_ADDRESSES, quoteAddress } from "@chain-watcher/evm";
 
 export const hasAddressShape = (cell: string): boolean => cell.length === 42 && /^0x[\da-f]{40}$/i.test(cell);
 
@@ -91,7 +90,7 @@ export class AddressTable {
 
   #add(address: string, label: string, line: number): void {
     const earlier = this.#labels.get(address);
-    const problem = label && labelProblem(label);
+    const problem = label.includes("\ufffd") ? "is not UTF-8 text. Save the file as UTF-8" : labelProblem(label);
     if (problem) this.#report(line, `the label ${problem}`);
     else if (earlier && label && earlier !== label) this.#report(line, `${address} has another label further up`);
     else if (!earlier) this.#labels.set(address, label);

@@ -2,11 +2,11 @@ import {
   type AddressBook,
   type AddressInput,
   addressProblem,
+  labelProblem,
   quoteAddress,
   type WatchedAddress,
 } from "@chain-watcher/evm";
 import { addressOf } from "../addresses/address-of.ts";
-import { labelProblem } from "../addresses/label-problem.ts";
 import { withOutbox } from "../database/stored-watcher.ts";
 import { CommandError, ExitCode } from "../exit-code.ts";
 import { print } from "../output/print.ts";
