@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const source = (name: string) => fileURLToPath(new URL(`packages/${name}/src/index.ts`, import.meta.url));
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: {
     // Code under test comes from the sources. Child processes (the CLI, the examples) run the build.
     alias: [
@@ -12,11 +12,11 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ["{packages,examples,test}/**/*.test.ts"],
+    include: [mode === "package" ? "test/package/*.check.ts" : "{packages,examples,test}/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: "100%",
     expect: { poll: { timeout: 30_000, interval: 20 } },
   },
-});
+}));

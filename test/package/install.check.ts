@@ -1,0 +1,59 @@
+// Needs the npm registry and rebuilds dist/, so it runs apart from the other tests: `pnpm check:package`.
+import { execFile } from "node:child_process";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { createTestChain, testAddress } from "chain-watcher/testing";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { ROOT } from "../support/process.ts";
+import { serveReceiver } from "../support/receiver.ts";
+
+const project = mkdtempSync(join(tmpdir(), "chain-watcher-consumer-"));
+const run = (command, args, options) => promisify(execFile)(command, args, { cwd: project, ...options });
+
+beforeAll(async () => {
+  await run("npm", ["pack", "--pack-destination", project], { cwd: ROOT });
+  const [tarball] = readdirSync(project);
+  writeFileSync(join(project, "package.json"), "{}");
+  await run("npm", ["install", `./${tarball}`]);
+}, 900_000);
+
+afterAll(() => rmSync(project, { recursive: true, force: true }));
+
+const PROGRAM = `
+  import { ChainWatcherError, createUsdcWatcher } from "chain-watcher";
+  import { postgresOutbox } from "chain-watcher/postgres";
+  import { sqliteOutbox } from "chain-watcher/sqlite";
+  import { createTestChain, testAddress } from "chain-watcher/testing";
+
+  const [chain, shop] = [createTestChain(), testAddress("shop")];
+  chain.pay({ to: shop, amount: 1_500_000 });
+  const startBlock = chain.mine(13) - 12;
+  try {
+    sqliteOutbox({ path: "" });
+  } catch (error) {
+    console.log(error instanceof ChainWatcherError, typeof postgresOutbox);
+  }
+  createUsdcWatcher({
+    provider: chain.provider, outbox: sqliteOutbox({ path: ":memory:" }), addresses: [shop], startBlock,
+    deliver: (message) => console.log(message.type === "transfer" && message.amountUSDC),
+  }).catchUp();`;
+
+test.for(["mts", "cts"])("a .%s program compiles against the package and runs", { timeout: 300_000 }, async (extension) => {
+  writeFileSync(join(project, `main.${extension}`), PROGRAM);
+  await run(`${ROOT}node_modules/.bin/tsc`, ["--strict", "--skipLibCheck", "--module", "node16", `main.${extension}`]);
+  const { stdout } = await run(process.execPath, [`main.${extension.replace("t", "j")}`]);
+  expect(stdout).toBe("true function\n1.500000\n");
+});
+
+test("the installed bin delivers a signed webhook", async () => {
+  const [chain, shop, receiver] = [createTestChain(), testAddress("shop"), await serveReceiver()];
+  chain.pay({ to: shop, amount: 1_500_000 });
+  const START_BLOCK = String(chain.mine(13) - 12);
+  const server = await chain.provider.serve();
+  onTestFinished(server.close);
+  const env = { PATH: process.env.PATH, RPC_URL: server.url, WEBHOOK_URL: receiver.url, WEBHOOK_SECRET: receiver.secret, WATCH_ADDRESS: shop, START_BLOCK };
+  await run(join(project, "node_modules/.bin/chain-watcher"), ["usdc", "--once"], { env });
+  expect(receiver.accepted).toMatchObject([{ amountUSDC: "1.500000" }]);
+});
