@@ -5,7 +5,12 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/process.ts";
 import { createProgram } from "./support/typescript.ts";
 
-const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`)].filter((page) => page.endsWith(".md"));
+const PAGES = [
+  "README.md",
+  "CONTRIBUTING.md",
+  "CHANGELOG.md",
+  ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith(".md"));
 const read = (page) => readFileSync(join(ROOT, page), "utf8");
 
 test("every TypeScript block compiles", { timeout: 300_000 }, () => {
@@ -20,14 +25,21 @@ test("every TypeScript block compiles", { timeout: 300_000 }, () => {
   );
   const program = createProgram(files);
   const problems = files.flatMap((file) =>
-    ts.getPreEmitDiagnostics(program, program.getSourceFile(file)).map(({ messageText }) => `${file}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`),
+    ts
+      .getPreEmitDiagnostics(program, program.getSourceFile(file))
+      .map(({ messageText }) => `${file}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`),
   );
   expect(files.length).toBeGreaterThan(10);
   expect(problems).toEqual([]);
 });
 
 const anchorsOf = (text) =>
-  [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replaceAll(/[^\w\- ]/g, "").replaceAll(" ", "-"));
+  [...text.matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replaceAll(/[^\w\- ]/g, "")
+      .replaceAll(" ", "-"),
+  );
 
 test.for(PAGES)("every link in %s leads somewhere", (page) => {
   const links = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)];

@@ -40,12 +40,22 @@ const PROGRAM = `
     deliver: (message) => console.log(message.type === "transfer" && message.amountUSDC),
   }).catchUp();`;
 
-test.for(["mts", "cts"])("a .%s program compiles against the package and runs", { timeout: 300_000 }, async (extension) => {
-  writeFileSync(join(project, `main.${extension}`), PROGRAM);
-  await run(`${ROOT}node_modules/.bin/tsc`, ["--strict", "--skipLibCheck", "--module", "node16", `main.${extension}`]);
-  const { stdout } = await run(process.execPath, [`main.${extension.replace("t", "j")}`]);
-  expect(stdout).toBe("true function\n1.500000\n");
-});
+test.for(["mts", "cts"])(
+  "a .%s program compiles against the package and runs",
+  { timeout: 300_000 },
+  async (extension) => {
+    writeFileSync(join(project, `main.${extension}`), PROGRAM);
+    await run(`${ROOT}node_modules/.bin/tsc`, [
+      "--strict",
+      "--skipLibCheck",
+      "--module",
+      "node16",
+      `main.${extension}`,
+    ]);
+    const { stdout } = await run(process.execPath, [`main.${extension.replace("t", "j")}`]);
+    expect(stdout).toBe("true function\n1.500000\n");
+  },
+);
 
 test("the installed bin delivers a signed webhook", async () => {
   const [chain, shop, receiver] = [createTestChain(), testAddress("shop"), await serveReceiver()];
@@ -53,7 +63,14 @@ test("the installed bin delivers a signed webhook", async () => {
   const START_BLOCK = String(chain.mine(13) - 12);
   const server = await chain.provider.serve();
   onTestFinished(server.close);
-  const env = { PATH: process.env.PATH, RPC_URL: server.url, WEBHOOK_URL: receiver.url, WEBHOOK_SECRET: receiver.secret, WATCH_ADDRESS: shop, START_BLOCK };
+  const env = {
+    PATH: process.env.PATH,
+    RPC_URL: server.url,
+    WEBHOOK_URL: receiver.url,
+    WEBHOOK_SECRET: receiver.secret,
+    WATCH_ADDRESS: shop,
+    START_BLOCK,
+  };
   await run(join(project, "node_modules/.bin/chain-watcher"), ["usdc", "--once"], { env });
   expect(receiver.accepted).toMatchObject([{ amountUSDC: "1.500000" }]);
 });
