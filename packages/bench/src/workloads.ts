@@ -18,7 +18,7 @@ export const DENSE: Workload = { blocks: 10_000, payments: 100_000, wallets: 1, 
 export const MANY: Workload = { blocks: 30_000, payments: 5_000, wallets: 100_000, node: HOSTED };
 
 /** `SCALE=10` multiplies blocks and payments. */
-export const SCALE = Number(process.env.SCALE ?? 1);
+const SCALE = Number(process.env.SCALE ?? 1);
 
 export function buildChain(workload: Workload) {
   const [blocks, payments] = [workload.blocks * SCALE, workload.payments * SCALE];
