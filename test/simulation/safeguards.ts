@@ -57,10 +57,10 @@ export const SAFEGUARDS = {
     find: "if (!previous ||",
     replace: "if (true ||",
   },
-  "an answer of a round size is split": {
+  "an answer that may be capped is read again": {
     file: "evm/src/logs/read-span.ts",
-    find: "if (count < 50) return false;",
-    replace: "return false;",
+    find: "if (!round && !limits.couldBeCap(answer.count)) return answer;",
+    replace: "return answer;",
   },
   "a balance difference is rescanned": {
     file: "core/src/look-back.ts",

@@ -73,7 +73,7 @@ async function launch(program, args, place, url) {
 }
 
 /** Starts a throwaway server on loopback. `stop()` is a crash, from which `start()` recovers. */
-export async function startPostgres() {
+async function startPostgres() {
   const [place, port] = [serverFolder(), await freePort()];
   const init = ["-D", "data", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync"];
   await promisify(execFile)(find("initdb"), init, place);

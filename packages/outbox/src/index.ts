@@ -22,6 +22,7 @@ export {
   webhookMessageSchema,
 } from "./messages.ts";
 export type { OutboxEntry } from "./operations.ts";
+export { PACKED_BYTES, PACKED_LAYOUT, type PackedField, pack, unpack } from "./packed-hex.ts";
 export type { Deliver } from "./sender/channel.ts";
 export { createWebhookSender, type WebhookSender } from "./sender/create-webhook-sender.ts";
 export type { SenderEvents } from "./sender/sender-monitor.ts";

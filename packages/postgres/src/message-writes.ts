@@ -1,5 +1,4 @@
-import { ChainWatcherError } from "@chain-watcher/core";
-import { type MessageRow, type OutboxWork, State } from "@chain-watcher/outbox";
+import { type MessageRow, type OutboxWork, PACKED_BYTES, PACKED_LAYOUT, pack, State } from "@chain-watcher/outbox";
 import type { Scope } from "./database.ts";
 import { STATE_CONDITIONS, selectRows, withKeys } from "./message-reads.ts";
 import { integers, toBytes } from "./sql.ts";
@@ -22,18 +21,14 @@ export async function writeOutboxWork(scope: Scope, work: OutboxWork): Promise<n
 }
 
 /** The server slices a row's hashes and addresses out of one binary value far faster than it parses them as text. */
-const PACKED_BYTES = 124;
-const unpack = (offset: number, length: number) =>
-  `substr($1::bytea, (n::int - 1) * ${PACKED_BYTES} + ${offset + 1}, ${length})`;
+const PACKED_COLUMNS = (["token", "from", "to", "transactionHash", "blockHash"] as const).map((field) => {
+  const [offset, length] = PACKED_LAYOUT[field];
+  return `substr($1::bytea, (n::int - 1) * ${PACKED_BYTES} + ${offset + 1}, ${length})`;
+});
 
-function pack(rows: readonly MessageRow[]): Buffer {
+function packAll(rows: readonly MessageRow[]): Buffer {
   const packed = Buffer.allocUnsafe(rows.length * PACKED_BYTES);
-  for (const [index, { token, from, to, transactionHash, blockHash }] of rows.entries()) {
-    const hex = token.slice(2) + from.slice(2) + to.slice(2) + transactionHash.slice(2) + blockHash.slice(2);
-    if (hex.length !== 2 * PACKED_BYTES || packed.write(hex, index * PACKED_BYTES, "hex") !== PACKED_BYTES) {
-      throw new ChainWatcherError("STORE_FAILED", `A transfer in ${transactionHash} has a malformed hash or address.`);
-    }
-  }
+  for (const [index, row] of rows.entries()) pack(row, packed, index * PACKED_BYTES);
   return packed;
 }
 
@@ -42,14 +37,14 @@ function insertRows({ schema, watcher, connection }: Scope, rows: readonly Messa
     held, direction, decimals, id_tail, amount_atomic, label`;
   const insert = `
     INSERT INTO ${schema}.messages (watcher, token, sender, recipient, transaction_hash, block_hash, ${columns})
-    SELECT ${watcher}, ${unpack(0, 20)}, ${unpack(20, 20)}, ${unpack(40, 20)}, ${unpack(60, 32)}, ${unpack(92, 32)}, ${columns}
+    SELECT ${watcher}, ${PACKED_COLUMNS}, ${columns}
     FROM unnest(
       $2::int8[], $3::int8[], $4::int8[], $5::int8[], $6::int8[], $7::int4[], $8::int4[], $9::int4[],
       $10::int2[], $11::int2[], $12::int2[], $13::text[], $14::text[], $15::text[]
     ) WITH ORDINALITY AS given (${columns}, n)`;
   const numbers = (read: (row: MessageRow) => number | null) => `{${JSON.stringify(rows.map(read)).slice(1, -1)}}`;
   return connection.query(insert, [
-    pack(rows),
+    packAll(rows),
     numbers((row) => row.chainId),
     numbers((row) => row.blockNumber),
     numbers((row) => row.blockTimestamp),

@@ -1,5 +1,6 @@
 import type { AddressStorage } from "@chain-watcher/evm";
-import { type Connection, toBytes, toHex } from "./connection.ts";
+import type { Connection } from "./connection.ts";
+import { toBytes, toHex } from "./sql.ts";
 
 const NEXT_VERSION = "(SELECT coalesce(max(version), 0) + 1 FROM chain_watcher_addresses WHERE watcher = @watcher)";
 

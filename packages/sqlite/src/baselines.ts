@@ -1,5 +1,6 @@
 import type { Baseline } from "@chain-watcher/evm";
-import { type Connection, toBytes, toHex } from "./connection.ts";
+import type { Connection } from "./connection.ts";
+import { toBytes, toHex } from "./sql.ts";
 
 export function loadBaselines(
   connection: Connection,

@@ -93,7 +93,3 @@ export class Connection {
     if (this.#owned) this.db.close();
   }
 }
-
-/** SQL that turns `0x…` text into bytes, and back. */
-export const toBytes = (expression: string): string => `unhex(substr(${expression}, 3))`;
-export const toHex = (column: string): string => `'0x' || lower(hex(${column}))`;

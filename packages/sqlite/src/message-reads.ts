@@ -1,7 +1,7 @@
 import type { Span } from "@chain-watcher/core";
-import { lookupKeyOf, type MessageRow, type MessageState, type RowFilter } from "@chain-watcher/outbox";
-import { type Connection, toBytes } from "./connection.ts";
-import { packedSql, unpack } from "./packed-hex.ts";
+import { lookupKeyOf, type MessageRow, type MessageState, type RowFilter, unpack } from "@chain-watcher/outbox";
+import type { Connection } from "./connection.ts";
+import { packedSql, toBytes } from "./sql.ts";
 
 // As JSON, because V8 parses that faster than the driver can hand over the columns.
 const ROW = `json_object(

@@ -1,8 +1,7 @@
 import { chunk } from "@chain-watcher/evm";
-import { type MessageRow, type OutboxWork, State } from "@chain-watcher/outbox";
+import { type MessageRow, type OutboxWork, PACKED_BYTES, pack, State } from "@chain-watcher/outbox";
 import type { Connection } from "./connection.ts";
 import { rowsByKeys, STATE_CONDITIONS } from "./message-reads.ts";
-import { PACKED_BYTES, pack } from "./packed-hex.ts";
 
 const ROWS_PER_INSERT = 40;
 

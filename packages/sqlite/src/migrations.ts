@@ -1,6 +1,6 @@
 import { ChainWatcherError } from "@chain-watcher/core";
 import type { Database } from "better-sqlite3";
-import { packedSql } from "./packed-hex.ts";
+import { packedSql } from "./sql.ts";
 
 // The prefix lets these tables live in a merchant's own database. Hashes and addresses are stored as bytes,
 // which halves the rows; the `outbox` view shows them as text.

@@ -4,7 +4,7 @@ import type { Endpoint } from "../rpc/endpoint.ts";
 import type { LogQuery } from "./log-query.ts";
 
 /** geth's cap on one list of a filter, and the usual one. */
-export const MAX_FILTER_WIDTH = 1_000;
+const MAX_FILTER_WIDTH = 1_000;
 /** USDC on Base. It stands in for a broad query's density until one has been answered. */
 const ASSUMED_LOGS_PER_BLOCK = 7;
 /** Half the usual cap, and about 20 ms of parsing. */
@@ -24,7 +24,7 @@ export interface Ticket {
 }
 
 /** What one endpoint has shown it will do for one kind of log query. */
-export class LogLimits {
+class LogLimits {
   readonly blocks = new LearnedLimit();
   readonly width = new LearnedLimit();
   logsPerBlock: number;
