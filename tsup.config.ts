@@ -1,4 +1,3 @@
-import { rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
 const library = {
@@ -12,7 +11,6 @@ const library = {
 export default defineConfig(({ env }): Options[] => {
   // The tests rebuild only the code, which takes a second.
   const withTypes = env?.TYPES !== "no";
-  if (withTypes) rmSync("dist", { recursive: true, force: true });
   const common = { target: "node20", splitting: true, dts: withTypes && { entry: library } };
   return [
     { ...common, format: "esm", entry: { ...library, cli: "packages/cli/src/main.ts" } },
