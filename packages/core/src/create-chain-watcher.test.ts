@@ -110,7 +110,7 @@ describe("ranges", () => {
     watcher.on("progress", ({ records }) => sizes.push(records));
     await watcher.catchUp();
     expect(handled).toHaveLength(9_001);
-    expect(sizes).toEqual([14 * 301, 9_001 - 14 * 301]);
+    expect(sizes).toEqual([11 * 301, 11 * 301, 9_001 - 22 * 301]);
   });
 });
 

@@ -3,7 +3,7 @@ import { LearnedLimit } from "./learned-limit.ts";
 import type { RepeatableTraits } from "./scan.ts";
 
 /** Enough to amortise a commit, few enough that one never stalls the host's event loop for long. */
-export const RECORDS_PER_COMMIT = 4_200;
+export const RECORDS_PER_COMMIT = 3_100;
 
 const FIRST_RANGE = 100;
 const REQUESTS_PER_RANGE = 32;

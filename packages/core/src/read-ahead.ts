@@ -3,12 +3,13 @@ import type { ChainView } from "./chain-view.ts";
 import { ChainWatcherError } from "./errors.ts";
 import type { Loop } from "./loop.ts";
 import { type BlockHeader, requireHeader } from "./provider.ts";
-import type { RangeSizer } from "./range-sizer.ts";
+import { type RangeSizer, RECORDS_PER_COMMIT } from "./range-sizer.ts";
 import { readRecords } from "./read-records.ts";
 import type { Found } from "./records.ts";
 import { contains, type Span } from "./spans.ts";
 
 const RANGES_AHEAD = 4;
+const SLOW_READ_MS = 100;
 const MAX_OVERLAP = 500;
 
 /** A range that has been scanned and is ready to commit. */
@@ -55,14 +56,20 @@ export async function* readAhead<Record, Tx>(loop: Loop<Record, Tx>, plan: ReadP
   try {
     fill(1);
     for (let next = queue.shift(); next; next = queue.shift()) {
+      const askedAt = performance.now();
       const read = await next;
-      if (repeatable) fill(RANGES_AHEAD);
+      if (repeatable) fill(leadAfter(read, performance.now() - askedAt));
       yield read;
       fill(1);
     }
   } finally {
     close();
   }
+}
+
+/** Records that only wait their turn cost memory and collection time, so busy ranges from a quick node get less of a lead. */
+function leadAfter({ found }: Read<unknown>, waitedMs: number): number {
+  return found.length > RECORDS_PER_COMMIT / 8 && waitedMs < SLOW_READ_MS ? RANGES_AHEAD / 2 : RANGES_AHEAD;
 }
 
 async function readRange<Record, Tx>(

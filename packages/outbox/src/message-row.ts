@@ -87,7 +87,7 @@ export function toRow(transfer: Transfer): MessageRow {
   return {
     seq: 0,
     lookupKey: lookupKeyOf(transactionHash),
-    idTail: eventId.startsWith(transactionHash, cut - transactionHash.length) ? eventId.slice(cut + 1) : eventId,
+    idTail: eventId.slice(cut - transactionHash.length, cut) === transactionHash ? eventId.slice(cut + 1) : eventId,
     revision: 0,
     publishedIndex: transfer.logIndex,
     suffix: 0,

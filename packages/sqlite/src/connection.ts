@@ -17,10 +17,11 @@ function openFile(path: string): Database {
   if (path !== ":memory:") createPrivateFile(path);
   const db = new Sqlite(path);
   try {
+    db.pragma("page_size = 16384"); // takes effect only on a new file
     db.pragma("journal_mode = WAL");
     // Enough for the lookup index of a few million rows, and for checkpoints that copy each page once for many commits.
     db.pragma("cache_size = -32000");
-    db.pragma("wal_autocheckpoint = 4000");
+    db.pragma("wal_autocheckpoint = 1500");
     return db;
   } catch (error) {
     db.close();

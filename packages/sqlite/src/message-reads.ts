@@ -36,13 +36,9 @@ export function selectRows(connection: Connection, rest: string, parameters: obj
 }
 
 export function rowsByKeys(connection: Connection, watcher: number, lookupKeys: readonly number[]): MessageRow[] {
-  // In order, so that neighbours in the index are looked up together.
-  const keys = Int32Array.from(lookupKeys)
-    .sort()
-    .filter((key, index, sorted) => key !== sorted[index - 1]);
   const rest = `json_each(@keys) CROSS JOIN chain_watcher_messages INDEXED BY chain_watcher_messages_by_key
     WHERE lookup_key = value AND watcher = @watcher`;
-  return selectRows(connection, rest, { watcher, keys: `[${keys.join()}]` });
+  return selectRows(connection, rest, { watcher, keys: JSON.stringify([...new Set(lookupKeys)]) });
 }
 
 export function listRows(connection: Connection, watcher: number, filter: RowFilter, beforeSeq: number, limit: number) {

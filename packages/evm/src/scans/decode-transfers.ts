@@ -1,7 +1,7 @@
 import { assertCanonical, parseQuantity, type ScanContext } from "@chain-watcher/core";
 import { topicToAddress } from "../addresses/address.ts";
 import { firstBlockOf, type Watched } from "../addresses/watch-list.ts";
-import type { Log } from "../logs/parse-logs.ts";
+import type { Hex, Log } from "../logs/parse-logs.ts";
 import { createFastLogIds } from "./scan-support.ts";
 import type { Token } from "./tokens.ts";
 import { formatAmount, type Transfer, type TransferDirection } from "./transfer.ts";
@@ -26,8 +26,9 @@ export async function decodeTransfers(logs: Log[], filter: TransferFilter, conte
   const subjects = new Map(context.expected.map(({ id, subject }) => [id, subject]));
   const transfers: Transfer[] = [];
 
-  function party(address: string, blockNumber: number, eventId: string): Watched | undefined {
-    const entry = watched.get(address);
+  const partyOf = createPartyCache(watched);
+
+  function counts({ address, entry }: Party, blockNumber: number, eventId: string): Watched | undefined {
     if (entry && blockNumber >= firstBlockOf(entry, context.startBlock)) return entry;
     // Once handled, a transfer is followed through reorgs even if its address has been removed.
     return subjects.size > 0 && subjects.get(eventId) === address ? (entry ?? FORMERLY_WATCHED) : undefined;
@@ -39,8 +40,10 @@ export async function decodeTransfers(logs: Log[], filter: TransferFilter, conte
     // ERC-721 shares the topic, but indexes its third argument and has no data.
     if (!token || topics.length !== 3 || log.data.length !== WORD_LENGTH) continue;
     const eventId = nextId(log); // before any filter, so that no setting changes an id
-    const [from, to] = [topicToAddress(topics[1] as string), topicToAddress(topics[2] as string)];
-    const [sender, recipient] = [party(from, blockNumber, eventId), party(to, blockNumber, eventId)];
+    const from = partyOf(topics[1] as string);
+    const to = partyOf(topics[2] as string);
+    const sender = counts(from, blockNumber, eventId);
+    const recipient = counts(to, blockNumber, eventId);
     const received = direction !== "outgoing" && recipient !== undefined && recipient.version > afterVersion;
     const sent = direction !== "incoming" && sender !== undefined && sender.version > afterVersion;
     const value = BigInt(log.data);
@@ -52,9 +55,9 @@ export async function decodeTransfers(logs: Log[], filter: TransferFilter, conte
       eventId,
       chainId,
       token: token.address,
-      from,
-      to,
-      direction: directionOf(from === to, sender, recipient),
+      from: from.address,
+      to: to.address,
+      direction: directionOf(from.address === to.address, sender, recipient),
       amountAtomic,
       amount,
       decimals: token.decimals,
@@ -71,6 +74,25 @@ export async function decodeTransfers(logs: Log[], filter: TransferFilter, conte
     transfers.filter((transfer) => !transfer.blockTimestamp).map((transfer) => addTimestamp(transfer, context)),
   );
   return transfers;
+}
+
+interface Party {
+  address: Hex;
+  entry: Watched | undefined;
+}
+
+/** Transfers with the same party then share one string, and one look-up. */
+function createPartyCache(watched: TransferFilter["watched"]): (topic: string) => Party {
+  const parties = new Map<string, Party>();
+  return (topic) => {
+    let party = parties.get(topic);
+    if (!party) {
+      const address = topicToAddress(topic);
+      party = { address, entry: watched.get(address) };
+      parties.set(topic, party);
+    }
+    return party;
+  };
 }
 
 function directionOf(toSelf: boolean, sender: Watched | undefined, recipient: Watched | undefined): TransferDirection {

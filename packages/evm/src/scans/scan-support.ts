@@ -15,16 +15,17 @@ const TOPIC_BYTES = 32;
 
 /** The core's ids, with Node's SHA-256: it is several times faster than the portable one. */
 export function createFastLogIds(chainId: number): ReturnType<typeof createLogIds> {
-  // One buffer per number of topics. Most topics repeat from one log to the next, and are not decoded again.
-  const inputs: { bytes: Buffer; topics: string[] }[] = [];
+  // A busy wallet sees the same payers again and again.
+  const recent = new Map<string | undefined, { topics: readonly string[]; digest: string }>();
+  const scratch = Buffer.alloc(4 * TOPIC_BYTES);
   return createLogIds(chainId, (topics) => {
-    const input = inputs[topics.length] ?? { bytes: Buffer.alloc(topics.length * TOPIC_BYTES), topics: [] };
-    inputs[topics.length] = input;
-    topics.forEach((topic, position) => {
-      if (topic !== input.topics[position]) input.bytes.write(topic.slice(2), position * TOPIC_BYTES, "hex");
-      input.topics[position] = topic;
-    });
-    return hash("sha256", input.bytes);
+    const known = recent.get(topics[1]);
+    if (known?.topics.length === topics.length && known.topics.every((topic, i) => topic === topics[i]))
+      return known.digest;
+    topics.forEach((topic, position) => scratch.write(topic.slice(2), position * TOPIC_BYTES, "hex"));
+    const digest = hash("sha256", scratch.subarray(0, topics.length * TOPIC_BYTES));
+    recent.set(topics[1], { topics, digest });
+    return digest;
   });
 }
 
