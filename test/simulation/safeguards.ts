@@ -27,7 +27,7 @@ export const SAFEGUARDS = {
     replace: "true",
   },
   "a reread must find every known event": {
-    file: "core/src/read-behind.ts",
+    file: "core/src/look-back-reads.ts",
     find: "orphans.length === absent.length",
     replace: "true",
   },

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { createChainWatcher, repeatable } from "chain-watcher";
+import { createChainWatcher, memoryAddressBook, repeatable } from "chain-watcher";
 import { describe, expect, test, vi } from "vitest";
 import { SHOP, watchedChain } from "../../../test/support/watcher.ts";
 
@@ -148,6 +148,20 @@ describe("failures", () => {
     await expect.poll(() => watcher.status().state).toBe("following");
   });
 
+  test("with no start block, start waits until one is saved, so that no later payment can precede it", async () => {
+    const { watch, store } = watchedChain();
+    const save = vi.fn(store.save).mockRejectedValueOnce(new Error("disk"));
+    await watch({ checkpointStore: { ...store, save }, startBlock: undefined }).start();
+    expect(store.load("test")).toBeDefined();
+  });
+
+  test("one of the library's own errors, thrown by a handler, is retried like any other", async () => {
+    const { watch, payAndConfirm } = watchedChain();
+    payAndConfirm(1);
+    const failing = watch({ handle: () => memoryAddressBook().add("nonsense") }).runOnce();
+    await expect(failing).rejects.toMatchObject({ code: "HANDLER_FAILED", retryable: true });
+  });
+
   test("a fatal error in the background stops the watcher and reaches finished()", async () => {
     const { watch, payAndConfirm, reorg } = watchedChain();
     const { block } = payAndConfirm(5);
@@ -211,11 +225,12 @@ describe("failures", () => {
     expect(create).toThrow(expect.objectContaining({ code: "INVALID_OPTIONS", settings }));
   });
 
-  test("a cursor that stops moving is reported as stalled, once", async () => {
-    const { watch } = watchedChain();
+  test("a poll that hangs is reported as stalled, once", async () => {
+    const { chain, watch } = watchedChain();
     const [watcher, stalled] = [watch(), vi.fn()];
     watcher.on("stalled", stalled);
     await watcher.start();
+    chain.provider.intercept = () => new Promise(() => {});
     const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 301_000);
     await expect.poll(() => stalled.mock.calls.length).toBe(1);
     expect(watcher.status().state).toBe("stalled");

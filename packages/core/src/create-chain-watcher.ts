@@ -15,11 +15,14 @@ import { createBreather } from "./timing.ts";
 
 /** A running or runnable watcher. Calls may overlap freely; the work they start never does. */
 export interface ChainWatcher {
-  /** Scans one range at once and resolves, then follows the chain in the background. Rejects only on a fatal error. */
+  /**
+   * Scans one range at once and resolves, then follows the chain in the background. Rejects only on a fatal error.
+   * With no checkpoint and no start block, it waits until the start has been saved.
+   */
   start(): Promise<void>;
   /** Resolves when a started watcher is stopped, and rejects with the fatal error if one stops it. */
   finished(): Promise<void>;
-  /** Lets the current commit finish, and releases the store. A stopped watcher can be started again. */
+  /** Lets the current commit finish, and releases the store. A stopped watcher can be started again. In a handler, do not await it. */
   stop(): Promise<void>;
   /** Commits at most one new range, and any rereads and backfills that are due. Rejects if that range fails. */
   runOnce(): Promise<{ caughtUp: boolean }>;
@@ -27,7 +30,7 @@ export interface ChainWatcher {
   catchUp(): Promise<void>;
   /** Reads blocks behind the cursor again, and hands what it finds to `handle`. Needs a repeatable scan. */
   rescan(range: { fromBlock: number | bigint; toBlock: number | bigint }): Promise<void>;
-  /** Moves the cursor back to `block`, even below finality, and lifts a halt. The next run replays and corrects. */
+  /** Moves the cursor back to `block` or the anchor before it, even below finality, and lifts a halt. The next run replays and corrects. */
   rewind(block: number | bigint): Promise<void>;
   status(): WatcherStatus;
   on: Subscribe<WatcherEvents>;

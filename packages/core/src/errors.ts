@@ -61,3 +61,10 @@ export async function guarded<T>(code: ErrorCode, context: string, run: () => T)
 export function hasCode(error: unknown, code: ErrorCode): boolean {
   return error instanceof ChainWatcherError && error.code === code;
 }
+
+/** Whatever a handler throws is retried, even one of our own errors, unless it says that the handler is wired wrongly. */
+export function handlerError(error: unknown, context: string): ChainWatcherError {
+  const ours = error instanceof ChainWatcherError;
+  if (ours && (error.retryable || error.settings.includes("handle"))) return error;
+  return new ChainWatcherError("HANDLER_FAILED", `${context}: ${describeError(error)}`, { cause: error });
+}

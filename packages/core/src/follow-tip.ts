@@ -32,7 +32,9 @@ export function createTipFollower<Record, Tx>(loop: Loop<Record, Tx>): (pass: Pa
     const idle = ledger.checkpoint.blockNumber >= view.confirmed;
     if ((wary || idle) && (await cursorWasReplaced(loop, signal))) return rewind(signal);
 
-    for await (const read of readAhead(loop, { view, sizer, maxRanges, overlapFrom, signal })) {
+    const plan = { view, sizer, maxRanges, overlapFrom, signal };
+    if (!idle) overlapFrom = undefined; // if this pass fails, the overlap may be why
+    for await (const read of readAhead(loop, plan)) {
       signal.throwIfAborted();
       if (read.parent && read.parent.hash !== ledger.checkpoint.blockHash) return rewind(signal);
       await commitRead(loop, read, view.final);

@@ -1,5 +1,5 @@
 import { type Checkpoint, mustRemember, type RememberedEvent } from "./checkpoint.ts";
-import { guarded, wrapError } from "./errors.ts";
+import { guarded, handlerError } from "./errors.ts";
 import type { Loop } from "./loop.ts";
 import { RECORDS_PER_COMMIT } from "./range-sizer.ts";
 import { defaultFingerprint, type Found } from "./records.ts";
@@ -117,7 +117,7 @@ async function runHandlers<Record, Tx>({ adapters, breathe }: Loop<Record, Tx>, 
       const result = adapters.handle(found.record, { eventId: found.id, late, duplicate: duplicate && !changed, tx });
       if (result !== undefined) await result;
     } catch (error) {
-      throw wrapError(error, "HANDLER_FAILED", `Handling ${found.id} failed`);
+      throw handlerError(error, `Handling ${found.id} failed`);
     }
     if (++handled % RECORDS_PER_BREATH === 0) await breathe();
   }

@@ -25,7 +25,8 @@ export async function learnIdentity<R, Tx>({ adapters, settings, reader }: Loop<
 export async function adoptCheckpoint<R, Tx>(loop: Loop<R, Tx>, identity: Identity, confirmed: number): Promise<void> {
   const { ledger, settings, adapters } = loop;
   if (ledger.stored) {
-    refuseChanges({ startBlock: String(ledger.stored.startBlock), ...ledger.stored.identity }, identity, settings.id);
+    const startedAt = settings.startBlock === "latest" ? "latest" : String(ledger.stored.startBlock);
+    refuseChanges({ startBlock: startedAt, ...ledger.stored.identity }, identity, settings.id);
     return;
   }
   const { startBlock } = settings;

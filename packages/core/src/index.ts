@@ -9,6 +9,7 @@ export { LearnedLimit } from "./learned-limit.ts";
 export { defaultLogger, type Logger } from "./logger.ts";
 export { memoryCheckpointStore } from "./memory-checkpoint-store.ts";
 export type { WatcherEvents, WatcherState, WatcherStatus } from "./monitor.ts";
+export { createMutex } from "./mutex.ts";
 export { aFunction, milliseconds, parseOptions, wholeNumber } from "./parse-options.ts";
 export {
   type BlockHeader,
@@ -38,4 +39,4 @@ export {
 export type { ChainWatcherOptions, HandleContext, LoopOptions, Reorg, RevertContext } from "./settings.ts";
 export { addSpan, contains, lengthOf, type Span } from "./spans.ts";
 export type { CheckpointStore, Commit, StoreSession } from "./store.ts";
-export { backoffMs, createBreather, createMutex, type MaybePromise, pause } from "./timing.ts";
+export { backoffMs, createBreather, type MaybePromise, pause } from "./timing.ts";

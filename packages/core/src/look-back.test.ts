@@ -1,3 +1,4 @@
+import { memoryAddressBook, repeatable, usdcBaseScan } from "chain-watcher";
 import { expect, test, vi } from "vitest";
 import { SHOP, watchedChain } from "../../../test/support/watcher.ts";
 
@@ -93,4 +94,45 @@ test("the checkpoint stays bounded over a long run", async () => {
   }
   expect(handled).toHaveLength(400);
   expect(Math.max(...sizes.slice(200))).toBeLessThan(1.1 * Math.max(...sizes.slice(0, 200)));
+});
+
+test("an overlap that a provider refuses does not hold up the tip", async () => {
+  const { chain, watch } = watchedChain();
+  const scan = repeatable(({ fromBlock, toBlock }) => (toBlock - fromBlock < 10n ? [] : Promise.reject("too wide")));
+  const watcher = watch({ scan });
+  chain.mine(12);
+  for (let poll = 0; poll < 5; poll++) {
+    chain.mine(8);
+    await watcher.catchUp();
+    expect(watcher.status().cursor).toBe(chain.head - 12);
+  }
+});
+
+test("a block that can never be verified does not keep later holes from healing", async () => {
+  const { chain, watch, payAndConfirm, amounts } = watchedChain({ finalityDepth: 100 });
+  const { transaction } = payAndConfirm(1);
+  await watch().catchUp();
+  payAndConfirm(2);
+  chain.provider.intercept = omitLogs;
+  await watch().catchUp();
+  chain.provider.intercept = ({ params }, serve) =>
+    params[0]?.topics ? serve().filter((log) => log.transactionHash !== transaction.hash) : serve();
+  chain.mine(200);
+  const watcher = watch({ blockRange: 5, pollIntervalMs: 1 });
+  await watcher.start();
+  await expect.poll(amounts).toEqual(["1", "2"]);
+});
+
+test("a backfill into pruned history rejects catchUp, and in the background still reads what it can", async () => {
+  const { chain, watch, payAndConfirm, amounts, startBlock } = watchedChain({ noise: 1 });
+  const [provider, addressBook] = [chain.node({ prunedBefore: startBlock }), memoryAddressBook()];
+  const watcher = watch({ provider, scan: usdcBaseScan({ provider, addressBook }), pollIntervalMs: 1 });
+  chain.mine(2_000);
+  payAndConfirm(1);
+  chain.mine(7_000);
+  await watcher.catchUp();
+  await addressBook.add(SHOP, { fromBlock: startBlock - 3_000 });
+  await expect(watcher.catchUp()).rejects.toMatchObject({ code: "HISTORY_UNAVAILABLE" });
+  await watcher.start();
+  await expect.poll(amounts).toEqual(["1"]);
 });

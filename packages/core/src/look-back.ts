@@ -1,13 +1,14 @@
-import { guarded, hasCode, wrapError } from "./errors.ts";
+import { type ChainWatcherError, guarded, hasCode, wrapError } from "./errors.ts";
+import { backfill, type Finish, reread } from "./look-back-reads.ts";
 import type { Loop } from "./loop.ts";
+import { createMutex } from "./mutex.ts";
 import { createRangeSizer, type RangeSizer } from "./range-sizer.ts";
-import { backfill, type Finish, reread } from "./read-behind.ts";
 import type { Scan } from "./scan.ts";
 import { lengthOf, type Span } from "./spans.ts";
-import { createMutex } from "./timing.ts";
 
 /** Additions beyond these wait, and are then read together. */
 const MAX_BACKFILLS = 4;
+const FAILURES_BEFORE_TURNING = 3;
 const FIRST_RANGE = 2_000;
 
 type Exclusively = (task: () => Promise<void>, signal: AbortSignal) => Promise<void>;
@@ -16,10 +17,16 @@ interface Job {
   sizer: RangeSizer;
   failures: number;
   retryAt: number;
+  /** A job that is stuck at one end works from the other, so that blocks it cannot read hold up no others. */
+  newestFirst: boolean;
+  /** The last failure, unless the job has succeeded since. */
+  error?: ChainWatcherError | undefined;
   /** What is left to read, or nothing if the job has to wait. */
   remaining(): Span | undefined;
   read(span: Span, settledBlock: number, signal: AbortSignal): Promise<Finish>;
 }
+
+const UNTRIED = { failures: 0, retryAt: 0, newestFirst: false };
 
 /**
  * The work behind the cursor: rereads, backfills and rescans. Jobs take turns, one range each. They read beside
@@ -31,7 +38,7 @@ export class LookBack<Record, Tx> {
   readonly #retryDelayMs: (failures: number) => number;
   readonly #oneAtATime = createMutex();
   readonly #jobs: Job[] = [];
-  readonly #backfills = new Set<Span>();
+  readonly #backfills = new Map<Span, Job>();
 
   constructor(loop: Loop<Record, Tx>, exclusively: Exclusively, retryDelayMs: (failures: number) => number) {
     this.#loop = loop;
@@ -42,13 +49,19 @@ export class LookBack<Record, Tx> {
 
   /** The earliest block that a backfill has yet to read, or infinity. */
   get backfillFrom(): number {
-    return Math.min(...[...this.#backfills].map(({ from }) => from));
+    return Math.min(...[...this.#backfills.keys()].map(({ from }) => from));
+  }
+
+  /** In the background such a backfill is retried, as another endpoint may come up. A caller who waits is told. */
+  throwIfImpossible(): void {
+    for (const { error } of this.#backfills.values()) if (error?.retryable === false) throw error;
   }
 
   /** Takes over the backfill that the scan asks for. Call it between commits, after the scan has synced. */
   adoptBackfills(): void {
     const { adapters, ledger } = this.#loop;
-    const wanted = this.#backfills.size < MAX_BACKFILLS ? adapters.scan.repeatable?.takeBackfill?.() : undefined;
+    const healthy = [...this.#backfills.values()].filter(({ failures }) => failures < FAILURES_BEFORE_TURNING);
+    const wanted = healthy.length < MAX_BACKFILLS ? adapters.scan.repeatable?.takeBackfill?.() : undefined;
     if (!wanted) return;
     const left = { from: wanted.fromBlock, to: ledger.checkpoint.blockNumber };
     const job = this.#spanJob(wanted.scan, left, 0, async () => {
@@ -56,7 +69,7 @@ export class LookBack<Record, Tx> {
       this.#backfills.delete(left);
       this.#jobs.splice(this.#jobs.indexOf(job), 1);
     });
-    this.#backfills.add(left);
+    this.#backfills.set(left, job);
     this.#jobs.push(job);
   }
 
@@ -78,10 +91,13 @@ export class LookBack<Record, Tx> {
       try {
         await this.#run(job, signal);
         job.failures = 0;
+        job.error = undefined;
       } catch (error) {
         if (signal.aborted) return false;
         job.retryAt = Date.now() + this.#retryDelayMs(++job.failures);
-        this.#loop.monitor.failed(wrapError(error, "SCAN_FAILED", "Reading behind the cursor failed"), false);
+        if (job.failures >= FAILURES_BEFORE_TURNING) job.newestFirst = !job.newestFirst;
+        job.error = wrapError(error, "SCAN_FAILED", "Reading behind the cursor failed");
+        this.#loop.monitor.failed(job.error, false);
       }
       return true;
     });
@@ -94,7 +110,9 @@ export class LookBack<Record, Tx> {
     if (!left || !monitor.view) return;
     // Each failure halves the next try, in case the provider silently cuts long answers short.
     const blocks = Math.ceil(Math.min(lengthOf(left), job.sizer.next()) / 2 ** Math.min(job.failures, 20));
-    const span = { from: left.from, to: Math.min(left.to, left.from + blocks - 1) };
+    const span = job.newestFirst
+      ? { from: Math.max(left.from, left.to - blocks + 1), to: left.to }
+      : { from: left.from, to: Math.min(left.to, left.from + blocks - 1) };
     try {
       const finish = await job.read(span, monitor.view.settled, signal);
       await this.#exclusively(async () => {
@@ -111,12 +129,11 @@ export class LookBack<Record, Tx> {
     const sizer = createRangeSizer(this.#loop.settings.blockRange, scan.repeatable, FIRST_RANGE);
     const job: Job = {
       sizer,
-      failures: 0,
-      retryAt: 0,
+      ...UNTRIED,
       remaining() {
-        const [oldest] = ledger.checkpoint.unverified;
         const settled = monitor.view?.settled ?? -1;
-        return oldest && oldest.from <= settled ? { from: oldest.from, to: Math.min(oldest.to, settled) } : undefined;
+        const due = ledger.checkpoint.unverified.filter(({ from }) => from <= settled).at(job.newestFirst ? -1 : 0);
+        return due && { from: due.from, to: Math.min(due.to, settled) };
       },
       read: (span, settledBlock, signal) =>
         reread(this.#loop, { span, scan, sizer, reread: job.failures + 1, settledBlock, signal }),
@@ -136,10 +153,11 @@ export class LookBack<Record, Tx> {
       const finish = span.from > span.to ? () => ledger.commit(() => ({})) : await backfill(this.#loop, request);
       return async () => {
         await finish();
-        left.from = Math.max(left.from, span.to + 1);
+        if (span.from === left.from) left.from = Math.max(left.from, span.to + 1);
+        else left.to = span.from - 1;
         if (left.from > remaining().to) await onDone();
       };
     };
-    return { sizer, failures: 0, retryAt: 0, remaining, read };
+    return { sizer, ...UNTRIED, remaining, read };
   }
 }

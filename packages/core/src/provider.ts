@@ -3,6 +3,9 @@ import { ChainWatcherError } from "./errors.ts";
 import { describeError, redactorOf } from "./redact.ts";
 import type { MaybePromise } from "./timing.ts";
 
+/** For a provider with no timeout of its own. Long enough for `rpcProvider` to retry and fail over. */
+const DEADLINE_MS = 120_000;
+
 export type BlockTag = "safe" | "finalized";
 
 /** A block's identity. `timestamp` is in Unix seconds. */
@@ -89,12 +92,18 @@ export function createChainReader(provider: Provider): ChainReader {
   const redact = redactorOf(provider);
 
   async function ask(what: string, signal: AbortSignal, call: () => unknown): Promise<unknown> {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const deadline = new Promise((_, reject) => {
+      timer = setTimeout(() => reject("no answer"), DEADLINE_MS);
+    });
     try {
-      return await abortable(call(), signal);
+      return await abortable(Promise.race([call(), deadline]), signal);
     } catch (error) {
       if (error instanceof ChainWatcherError) throw error;
       // No cause is attached: a client's errors hold its host and key in too many places.
       throw new ChainWatcherError("PROVIDER_FAILED", `Reading ${what} failed: ${redact(describeError(error))}`);
+    } finally {
+      clearTimeout(timer);
     }
   }
 

@@ -9,7 +9,7 @@ import type { Found } from "./records.ts";
 import { contains, type Span } from "./spans.ts";
 
 const RANGES_AHEAD = 4;
-const SLOW_READ_MS = 100;
+const SLOW_READ_MS = 40;
 const MAX_OVERLAP = 500;
 
 /** A range that has been scanned and is ready to commit. */
@@ -83,7 +83,7 @@ async function readRange<Record, Tx>(
   // Blocks that hold remembered events are being replayed. Only a reread checks that all of those are accounted for.
   const replayed = () => [...ledger.events.values()].some((event) => contains(span, event.blockNumber));
   const trusted = adapters.scan.repeatable !== undefined && span.to <= view.settled && !replayed();
-  const scanned = first && !trusted ? withOverlap(loop, span, overlapFrom) : span;
+  const scanned = first && !trusted ? withOverlap(loop, span, overlapFrom, sizer) : span;
   const hasParent = !first || ledger.checkpoint.blockHash !== null;
 
   const request = { span: scanned, scan: adapters.scan, sizer, signal, reread: 0, settledBlock: view.settled, trusted };
@@ -104,11 +104,15 @@ async function readRange<Record, Tx>(
 }
 
 /** Starts a poll where the one before started, as far as that costs no extra request. Most holes heal this way. */
-function withOverlap<R, Tx>({ adapters, settings, ledger }: Loop<R, Tx>, span: Span, overlapFrom: number | undefined) {
+function withOverlap<R, Tx>(
+  { adapters, ledger }: Loop<R, Tx>,
+  span: Span,
+  overlapFrom: number | undefined,
+  sizer: RangeSizer,
+) {
   const unverified = ledger.checkpoint.unverified.at(-1);
   if (overlapFrom === undefined || unverified?.to !== span.from - 1) return span;
-  const perRequest = adapters.scan.repeatable?.blocksPerRequest?.() ?? MAX_OVERLAP;
-  const longest = Math.min(perRequest, settings.blockRange ?? perRequest);
+  const longest = Math.min(sizer.next(), adapters.scan.repeatable?.blocksPerRequest?.() ?? MAX_OVERLAP);
   const from = Math.max(overlapFrom, unverified.from, span.from - MAX_OVERLAP, span.to - longest + 1);
   return { from: Math.min(from, span.from), to: span.to };
 }

@@ -23,6 +23,7 @@ const fieldsOf = (record: unknown): Fields => Object(record);
 /** A digest of everything in a record but its position. */
 export function defaultFingerprint(record: unknown): string {
   const content = Object.entries(fieldsOf(record)).filter(([name]) => !INCIDENTAL.test(name));
+  content.sort(([a], [b]) => (a < b ? -1 : 1)); // nodes order a log's fields differently
   return digestOfText(JSON.stringify(content, (_, value) => (typeof value === "bigint" ? `${value}n` : value)));
 }
 

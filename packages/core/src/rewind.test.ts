@@ -145,3 +145,15 @@ test("a reorg that became final while the watcher was down is corrected", async 
   await watch().catchUp();
   expect(log.slice(1)).toEqual([["revert", id, "was 5"]]);
 });
+
+test("an operator's rewind that would stop short of the fork goes on to the anchor before it", async () => {
+  const { chain, watch, reorg, block, log, id } = await paidAndHandled({ reorgPolicy: "halt" });
+  const paidAt = chain.pay({ to: SHOP, amount: 6 }) && chain.mine(30) - 29;
+  await watch().catchUp();
+  reorg(paidAt);
+  const watcher = watch();
+  await watcher.rewind(paidAt + 3);
+  expect(watcher.status().cursor).toBe(block);
+  await watcher.catchUp();
+  expect(log.filter(([, eventId]) => eventId !== id).map(([call]) => call)).toEqual(["handle", "revert"]);
+});

@@ -45,17 +45,18 @@ export async function recoverFromReorg<R, Tx>(loop: Loop<R, Tx>, signal: AbortSi
 
 /** An operator's rewind, which may go below finality: the store is asked for the events that were forgotten. */
 export async function rewindByHand<R, Tx>(loop: Loop<R, Tx>, block: number, signal: AbortSignal): Promise<void> {
-  const { blockNumber, anchors } = loop.ledger.checkpoint;
+  const { blockNumber, anchors, startBlock } = loop.ledger.checkpoint;
   const refuse = (reason: string) => new ChainWatcherError("INVALID_OPTIONS", `Cannot rewind to ${block}: ${reason}.`);
   if (block > blockNumber) throw refuse(`the cursor is at ${blockNumber}, and moving it forward would skip blocks`);
 
-  // Stopping short of the fork would leave orphaned events below the cursor, uncorrected.
-  const target = await targetAt(loop, block, signal);
+  // Stopping short of the fork would vouch for blocks that were never scanned. Only an anchor is sure to be before it.
   const anchor = anchors.findLast(({ number }) => number <= block);
+  const sure = anchor?.number ?? (floorOf(loop.ledger.checkpoint) < 0 ? -1 : block);
+  const target = await targetAt(loop, (await cursorWasReplaced(loop, signal)) ? sure : block, signal);
   if (anchor && anchor.hash !== (await hashAt(loop, anchor, signal))) {
     throw refuse(`block ${anchor.number} was replaced too. Choose an earlier block`);
   }
-  await rewindTo(loop, target, await loop.ledger.recall(block), signal);
+  await rewindTo(loop, target, await loop.ledger.recall(target?.number ?? startBlock - 1), signal);
 }
 
 async function hashAt<R, Tx>({ reader }: Loop<R, Tx>, { number }: Anchor, signal: AbortSignal): Promise<string> {

@@ -4,10 +4,12 @@ import { createTipFollower } from "./follow-tip.ts";
 import { adoptCheckpoint, learnIdentity } from "./identity.ts";
 import { LookBack } from "./look-back.ts";
 import type { Loop } from "./loop.ts";
+import { createMutex } from "./mutex.ts";
 import { rewindByHand } from "./rewind.ts";
-import { backoffMs, createMutex } from "./timing.ts";
+import { backoffMs } from "./timing.ts";
 
 const FIRST_RETRY_MS = 1_000;
+const STALL_CHECK_MS = 1_000;
 const RETRY_GROWTH_LIMIT = 60;
 
 export type PollResult = "standby" | "behind" | "caught-up";
@@ -37,6 +39,10 @@ export class Runner<Record, Tx> {
     return backoffMs(failures, firstMs, firstMs * RETRY_GROWTH_LIMIT);
   };
 
+  get knowsStart(): boolean {
+    return typeof this.#loop.settings.startBlock === "number" || this.#loop.ledger.stored !== undefined;
+  }
+
   /** Keeps the store's lock, once taken, until `task` and all other holders have finished. */
   async holding<T>(task: () => Promise<T>): Promise<T> {
     const { ledger, monitor } = this.#loop;
@@ -44,9 +50,12 @@ export class Runner<Record, Tx> {
       monitor.phase = "running";
       monitor.advanced();
     }
+    // On a timer, since a handler or a provider that hangs never ends its poll.
+    const watchdog = setInterval(() => monitor.reportStall(), STALL_CHECK_MS);
     try {
       return await task();
     } finally {
+      clearInterval(watchdog);
       await this.#mutex(async () => {
         if (--this.#holders > 0) return;
         if (monitor.phase !== "halted") monitor.phase = "stopped";
@@ -72,8 +81,6 @@ export class Runner<Record, Tx> {
         if (!hasCode(error, "RANGE_TOO_LARGE")) monitor.failed(error, !error.retryable);
         this.failures++;
         throw error;
-      } finally {
-        monitor.reportStall();
       }
     });
   }
@@ -94,9 +101,10 @@ export class Runner<Record, Tx> {
     );
   }
 
-  /** Whether the leader's cursor has reached the head as a standby first saw it. */
-  async leaderCaughtUp(signal: AbortSignal): Promise<boolean> {
+  /** Whether the leader's cursor has reached the head as a standby saw it when last `fresh`. */
+  async leaderCaughtUp(fresh: boolean, signal: AbortSignal): Promise<boolean> {
     const { ledger, monitor } = this.#loop;
+    if (fresh) monitor.view = undefined;
     monitor.view ??= await this.#look(signal, true);
     return (ledger.stored?.blockNumber ?? -1) >= monitor.view.confirmed;
   }

@@ -1,4 +1,5 @@
 import { ChainWatcherError, hasCode } from "./errors.ts";
+import type { LookBack } from "./look-back.ts";
 import type { PollResult, Runner } from "./runner.ts";
 import { pause } from "./timing.ts";
 
@@ -6,8 +7,8 @@ import { pause } from "./timing.ts";
 const RANGES_PER_POLL = 64;
 const STANDBY_POLL_MS = 1_000;
 
-type AnyRunner = Pick<Runner<never, never>, "poll" | "failures" | "retryDelayMs" | "leaderCaughtUp"> & {
-  lookBack: { step(signal: AbortSignal): Promise<boolean>; backfillFrom: number };
+type AnyRunner = Pick<Runner<never, never>, "poll" | "failures" | "retryDelayMs" | "leaderCaughtUp" | "knowsStart"> & {
+  lookBack: Pick<LookBack<never, never>, "step" | "backfillFrom" | "throwIfImpossible">;
 };
 
 /** Polls once. A passing failure has been reported already, and only sets the delay before the next try. */
@@ -40,7 +41,8 @@ export async function follow(runner: AnyRunner, intervalMs: number, signal: Abor
   for (let first = true; !signal.aborted; first = false) {
     const startedAt = Date.now();
     const { result, delayMs } = await tryPoll(runner, first ? 1 : RANGES_PER_POLL, first, signal);
-    onPolled();
+    // Until the start block is settled, a payment made now could fall before it.
+    if (runner.knowsStart) onPolled();
     if (result === "behind" || result === "caught-up") void lookBack();
     // Counted from when the head was read, so a long catch-up is followed by a poll at once.
     const waitMs = result === "caught-up" ? Math.min(intervalMs, startedAt + intervalMs - Date.now()) : delayMs;
@@ -52,10 +54,11 @@ export async function follow(runner: AnyRunner, intervalMs: number, signal: Abor
 export async function catchUp(runner: AnyRunner, signal: AbortSignal): Promise<void> {
   for (let first = true; ; first = false) {
     const { result, delayMs } = await tryPoll(runner, RANGES_PER_POLL, first, signal);
-    if (result === "standby" && (await runner.leaderCaughtUp(signal).catch(() => false))) return;
+    if (result === "standby" && (await runner.leaderCaughtUp(first, signal).catch(() => false))) return;
     if (result === "caught-up") {
       await lookBackWhileReady(runner, signal);
       signal.throwIfAborted();
+      runner.lookBack.throwIfImpossible();
       if (runner.lookBack.backfillFrom === Number.POSITIVE_INFINITY) return;
       await pause(runner.retryDelayMs(1), signal);
     } else if (result !== "behind") await pause(delayMs, signal);

@@ -58,9 +58,9 @@ export interface MessageRow extends TransferColumns {
 /** 32 bits of the transaction hash. An index on this is a fraction of the size of one on the id. */
 export const lookupKeyOf = (transactionHash: string): number => Number.parseInt(transactionHash.slice(2, 10), 16) | 0;
 
-/** The lookup key of the transaction that an id of either kind names. */
+/** The lookup keys under which an id of either kind may be: its transaction's, and that of logs with no transaction. */
 export function lookupKeysIn(id: string): number[] {
-  return (id.match(/0x[\da-f]{64}/) ?? []).map(lookupKeyOf);
+  return [...(id.match(/0x[\da-f]{64}/) ?? []).map(lookupKeyOf), 0];
 }
 
 const prefixOf = (row: TransferColumns): string => `${row.chainId}:${row.token}:${row.transactionHash}:`;

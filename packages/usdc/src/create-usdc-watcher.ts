@@ -36,7 +36,9 @@ import { serveRescans } from "./shared-rescan.ts";
 export interface UsdcWatcherOptions<Tx>
   extends LoopOptions,
     DeliveryOptions,
-    Pick<Erc20ScanOptions, "addresses" | "direction" | "minAmount"> {
+    Pick<Erc20ScanOptions, "direction" | "minAmount"> {
+  /** Watched from the start block, for good. Give `[]` to watch only the address book. */
+  addresses: NonNullable<Erc20ScanOptions["addresses"]>;
   /** One RPC URL or several, or a client. */
   provider: string | readonly string[] | JsonRpcClient;
   /** `sqliteOutbox()` or `postgresOutbox()`. Close it yourself, after `stop()`. */
@@ -85,6 +87,7 @@ const WATCHER_EVENTS = ["progress", "reorg", "revert", "healed", "stalled", "err
 const SENDER_EVENTS = ["delivered", "retry", "dead", "paused", "resumed", "error"] as const;
 
 const schema = z.object({
+  addresses: z.custom((addresses) => addresses, "is required. Give [] to watch only the address book"),
   outbox: z.custom((outbox) => Object(outbox).enqueue, "must be sqliteOutbox() or postgresOutbox()"),
   provider: z.custom((provider) => provider, "is required: an RPC URL, a list of them, or a client"),
   reconcileIntervalMs: z.union([z.literal(false), milliseconds], "must be a time in milliseconds, or false").optional(),

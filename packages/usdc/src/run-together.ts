@@ -1,4 +1,4 @@
-import { type ChainWatcher, pause } from "@chain-watcher/core";
+import { type ChainWatcher, ChainWatcherError, pause } from "@chain-watcher/core";
 import type { WebhookSender } from "@chain-watcher/outbox";
 
 const CHORE_INTERVAL_MS = 1_000;
@@ -13,7 +13,7 @@ export function runTogether(
   let current: { starting: Promise<void>; finished: Promise<void>; signal: AbortSignal } | undefined;
 
   async function stopAll(): Promise<void> {
-    stopper.abort();
+    stopper.abort(new ChainWatcherError("STOPPED", "The watcher was stopped."));
     stopper = new AbortController();
     await Promise.all([watcher.stop(), sender.stop()]);
   }

@@ -7,10 +7,11 @@ import type { LogQuery } from "./log-query.ts";
 const MAX_FILTER_WIDTH = 1_000;
 /** USDC on Base. It stands in for a broad query's density until one has been answered. */
 const ASSUMED_LOGS_PER_BLOCK = 7;
-/** Half the usual cap, and about 20 ms of parsing. */
-const LOGS_PER_ANSWER = 5_300;
-/** In flight at once: this many requests, or this many thousand expected logs. */
+/** Well under the usual cap, and about 10 ms of parsing. */
+const LOGS_PER_ANSWER = 3_300;
+/** Slots for requests in flight. A large answer takes several, which bounds memory. */
 const CAPACITY = 32;
+const LOGS_PER_SLOT = 450;
 
 /** Below this, an answer is taken to be too small to have been cut short. */
 const SMALLEST_SILENT_CAP = 10;
@@ -56,7 +57,7 @@ class LogLimits {
   async admit(wanted: number): Promise<Ticket> {
     const size = () => Math.min(wanted, this.blocksPerRequest);
     const untried = () => this.down || size() > this.blocks.proven;
-    const weight = Math.min(CAPACITY, Math.max(1, Math.floor((size() * this.logsPerBlock) / 1000)));
+    const weight = Math.min(CAPACITY, Math.max(1, Math.floor((size() * this.logsPerBlock) / LOGS_PER_SLOT)));
     const [, release] = await this.#capacity.acquire(weight);
     while (this.#trial && untried()) await this.#trial;
     const blocks = size();

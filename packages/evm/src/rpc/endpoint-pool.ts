@@ -8,6 +8,7 @@ import { assertSameFork } from "./same-fork.ts";
 const GRACE_MS = 1_000;
 /** An endpoint further than this behind the best is stale. */
 const HEAD_TOLERANCE = 8;
+const NEVER_PRUNED = 10_000;
 
 export interface Route {
   signal?: AbortSignal | undefined;
@@ -77,6 +78,12 @@ export class EndpointPool {
         const lagging = result === null && block !== undefined && block <= (endpoint.head ?? -1);
         if (lagging) throw new RpcFailure({ kind: "lag", message: `it lacks block ${block}, below its own head` });
         return result;
+      }).catch((error) => {
+        // No node has pruned its newest blocks, whatever the wording says.
+        const recent = block === undefined || block > (endpoint.head ?? Number.POSITIVE_INFINITY) - NEVER_PRUNED;
+        const misworded =
+          recent && method === "eth_getBlockByNumber" && error instanceof RpcFailure && error.kind === "pruned";
+        throw misworded ? new RpcFailure({ kind: "unknown", message: error.message }) : error;
       }),
     );
   }

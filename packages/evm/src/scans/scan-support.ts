@@ -22,7 +22,7 @@ export function createFastLogIds(chainId: number): ReturnType<typeof createLogId
     const known = recent.get(topics[1]);
     if (known?.topics.length === topics.length && known.topics.every((topic, i) => topic === topics[i]))
       return known.digest;
-    topics.forEach((topic, position) => scratch.write(topic.slice(2), position * TOPIC_BYTES, "hex"));
+    for (const [position, topic] of topics.entries()) scratch.write(topic.slice(2), position * TOPIC_BYTES, "hex");
     const digest = hash("sha256", scratch.subarray(0, topics.length * TOPIC_BYTES));
     recent.set(topics[1], { topics, digest });
     return digest;

@@ -9,7 +9,8 @@ const IDLE_POLL_MS = 250;
 /** Results wait this long for others, so that one write records many. */
 const GROUP_COMMIT_MS = 10;
 /** While the receiver is fast, messages are claimed ahead: as many as it finished in this long. */
-const LOOKAHEAD_MS = 50;
+const LOOKAHEAD_MS = 100;
+const MIN_LOOKAHEAD = 64;
 const MAX_LOOKAHEAD = 1_024;
 /** A message that was claimed ahead and has waited this long goes back: another process may have orphaned it. */
 const MAX_WAIT_MS = 250;
@@ -153,7 +154,7 @@ export class Dispatcher {
     const finished = ++this.#pace.finished;
     if (now - this.#pace.since < LOOKAHEAD_MS) return;
     // Claiming marks a message as possibly seen, so a slow receiver gets none claimed ahead.
-    const fast = finished >= 2 * this.#parts.concurrency;
+    const fast = finished >= MIN_LOOKAHEAD;
     this.#pace = { since: now, finished: 0, lookahead: fast ? Math.min(finished, MAX_LOOKAHEAD) : 0 };
   }
 }
