@@ -23,7 +23,7 @@ export function createRangeSizer(
   firstRange = FIRST_RANGE,
 ): RangeSizer {
   // A scan that splits its own requests can take big steps; any other may be up against a provider's cap.
-  const growth = traits?.blocksPerRequest ? 16 : 2;
+  const growth = traits?.blocksPerRequest ? 64 : 2;
   const largest = blockRange ?? LARGEST_RANGE;
   const limit = new LearnedLimit();
   let size = blockRange ?? firstRange;

@@ -10,6 +10,7 @@ import {
   toIterable,
   tooManyAddresses,
 } from "./address-book.ts";
+import { AddressSieve } from "./address-sieve.ts";
 
 /** What is known about one watched address. */
 export interface Watched {
@@ -26,6 +27,8 @@ export interface Watched {
 export interface Members {
   readonly size: number;
   has(address: string): boolean;
+  /** A quick test of an address or its topic. `false` is certain. */
+  mayHave(hex: string): boolean;
   list(): readonly string[];
   /** They are the entries with a version above this. */
   afterVersion: number;
@@ -66,6 +69,7 @@ export class WatchList {
   /** Read once: if the mark moves later, that may be another watcher's doing. */
   #backfilledAtStart: number | undefined;
   readonly #storage: AddressStorage | undefined;
+  readonly #sieve = new AddressSieve();
   readonly #oneAtATime = createMutex();
   #waiting: { addresses: string[]; fromBlock: number; afterVersion: number } | undefined;
   /** Batches that were handed out, oldest first. The book's mark only moves past an unbroken run of finished ones. */
@@ -75,6 +79,7 @@ export class WatchList {
     for (const input of toIterable(configured)) {
       const { address, label, fromBlock } = parseEntry(input, {});
       if (fromBlock !== undefined) throw noBackfill(address);
+      this.#sieve.add(address);
       if (label !== undefined) this.entries.set(address, { ...UNLABELLED, label });
       else if (!this.entries.has(address)) this.entries.set(address, UNLABELLED);
       if (this.entries.size > MAX_ADDRESSES) throw tooManyAddresses();
@@ -90,6 +95,7 @@ export class WatchList {
         return entries.size;
       },
       has: (address) => entries.has(address),
+      mayHave: this.#sieve.mayHave,
       list: () => [...entries.keys()],
       afterVersion: -1,
     };
@@ -121,11 +127,12 @@ export class WatchList {
     this.#running.push(batch);
     const { addresses, afterVersion, fromBlock } = waiting;
     const has = (address: string) => (this.entries.get(address)?.version ?? -1) > afterVersion;
-    const members = { size: addresses.length, has, list: () => addresses, afterVersion };
+    const members = { size: addresses.length, has, mayHave: this.#sieve.mayHave, list: () => addresses, afterVersion };
     return { members, fromBlock, done: () => this.#finish(batch) };
   }
 
   #apply({ address, label, fromBlock, version, removed }: AddressChange, needsBackfill: boolean): void {
+    this.#sieve.add(address);
     const current = this.entries.get(address);
     const configured = current?.version === 0 ? current : current?.configured;
     if (!removed) this.entries.set(address, { label: label ?? configured?.label, fromBlock, version, configured });

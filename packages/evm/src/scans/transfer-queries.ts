@@ -1,4 +1,5 @@
 import { addressToTopic, topicToAddress } from "../addresses/address.ts";
+import type { Members } from "../addresses/watch-list.ts";
 import { limitsOf } from "../logs/log-limits.ts";
 import type { LogQuery } from "../logs/log-query.ts";
 import type { Endpoint } from "../rpc/endpoint.ts";
@@ -11,11 +12,7 @@ const LOGS_PER_CALL = 500;
 export type DirectionFilter = "incoming" | "outgoing" | "both";
 
 /** The addresses that one read looks for. */
-export interface AddressSet {
-  size: number;
-  has(address: string): boolean;
-  list(): readonly string[];
-}
+export type AddressSet = Omit<Members, "afterVersion">;
 
 const sidesOf = (direction: DirectionFilter) => (direction === "both" ? 2 : 1);
 
@@ -54,7 +51,8 @@ export function transferQueries(
     return queries.filter((query) => query !== false);
   }
 
-  const watched = (topic: unknown) => addresses.has(topicToAddress(String(topic)).toLowerCase());
+  const watched = (topic: unknown) =>
+    typeof topic === "string" && addresses.mayHave(topic) && addresses.has(topicToAddress(topic).toLowerCase());
   const keep = (topics: readonly unknown[]) => (incoming && watched(topics[2])) || (outgoing && watched(topics[1]));
   return broad ? [{ lists: transfers, broad: { keep, narrow } }] : narrow();
 }

@@ -43,6 +43,7 @@ function withSubjects(members: Members, { expected }: ScanContext): AddressSet {
   return {
     size: members.size + removed().length,
     has: (address) => members.has(address) || subjects.has(address),
+    mayHave: () => true,
     list: () => [...members.list(), ...removed()],
   };
 }
