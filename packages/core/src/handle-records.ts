@@ -121,4 +121,5 @@ async function runHandlers<Record, Tx>({ adapters, breathe }: Loop<Record, Tx>, 
     }
     if (++handled % RECORDS_PER_BREATH === 0) await breathe();
   }
+  if (handled > RECORDS_PER_BREATH) await breathe(); // the write that follows cannot be interrupted
 }

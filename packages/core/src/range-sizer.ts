@@ -46,8 +46,9 @@ export function createRangeSizer(
     },
     failed(blocks, error) {
       if (hasCode(error, "RANGE_TOO_LARGE")) size = Math.ceil(blocks / 8);
-      // One failure may be chance, and retries the same range. A second may be about its size.
-      else if (hasCode(error, "SCAN_FAILED") && ++failures > 1) limit.refused(blocks);
+      if (!hasCode(error, "SCAN_FAILED")) return;
+      // One failure may be chance, and retries the same range, unless that range had just grown.
+      if (++failures > 1 || (limit.proven > 0 && blocks > limit.proven)) limit.refused(blocks);
     },
   };
 }

@@ -21,7 +21,7 @@ function openFile(path: string): Database {
     db.pragma("journal_mode = WAL");
     // Enough for the lookup index of a few million rows, and for checkpoints that copy each page once for many commits.
     db.pragma("cache_size = -32000");
-    db.pragma("wal_autocheckpoint = 1500");
+    db.pragma("wal_autocheckpoint = 700");
     return db;
   } catch (error) {
     db.close();
