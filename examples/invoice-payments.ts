@@ -5,13 +5,13 @@
 import { createChainWatcher, rpcProvider, usdcBaseScan } from "chain-watcher";
 import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { z } from "zod";
+import { openDatabase } from "./common/database.ts";
+import { confirmations, pollIntervalMs, port, readEnv, rpcUrls } from "./common/env.ts";
+import { serveJson } from "./common/http.ts";
+import { repeat, runProgram } from "./common/program.ts";
 import { createApi } from "./invoices/api.ts";
 import { depositAddress, extendedPublicKey } from "./invoices/deposit-address.ts";
 import { createLedger, SCHEMA } from "./invoices/ledger.ts";
-import { openDatabase } from "./shared/database.ts";
-import { confirmations, pollIntervalMs, port, readEnv, rpcUrls } from "./shared/env.ts";
-import { serveJson } from "./shared/http.ts";
-import { repeat, runProgram } from "./shared/program.ts";
 
 const WATCHER_ID = "invoices";
 

@@ -7,8 +7,8 @@ import { createChainWatcher, type HandleContext, rpcProvider, type Transfer, usd
 import { type PostgresTx, postgresCheckpointStore } from "chain-watcher/postgres";
 import pg from "pg";
 import { z } from "zod";
-import { confirmations, pollIntervalMs, readEnv, required, rpcUrls, whole } from "./shared/env.ts";
-import { runProgram } from "./shared/program.ts";
+import { confirmations, pollIntervalMs, readEnv, required, rpcUrls, whole } from "./common/env.ts";
+import { runProgram } from "./common/program.ts";
 
 const WATCHER_ID = "deposits";
 

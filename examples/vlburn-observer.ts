@@ -6,9 +6,9 @@
 import { createChainWatcher, erc20Scan, rpcProvider } from "chain-watcher";
 import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { createPublicClient, custom } from "viem";
-import { openDatabase } from "./shared/database.ts";
-import { readEnv } from "./shared/env.ts";
-import { repeat, runProgram } from "./shared/program.ts";
+import { openDatabase } from "./common/database.ts";
+import { readEnv } from "./common/env.ts";
+import { repeat, runProgram } from "./common/program.ts";
 import { assertObserver, encodeSubmission } from "./vlburn/contract.ts";
 import { createJournal, SCHEMA } from "./vlburn/journal.ts";
 import { createSender } from "./vlburn/sender.ts";

@@ -5,10 +5,10 @@
 import type { IncomingMessage } from "node:http";
 import { ChainWatcherError, verifyWebhook, type WebhookMessage } from "chain-watcher";
 import { z } from "zod";
-import { openDatabase } from "./shared/database.ts";
-import { listOf, port, readEnv } from "./shared/env.ts";
-import { Refusal, readBody, serveJson } from "./shared/http.ts";
-import { runProgram } from "./shared/program.ts";
+import { openDatabase } from "./common/database.ts";
+import { listOf, port, readEnv } from "./common/env.ts";
+import { Refusal, readBody, serveJson } from "./common/http.ts";
+import { runProgram } from "./common/program.ts";
 
 const variables = z.object({
   WEBHOOK_SECRET: listOf(

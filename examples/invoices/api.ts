@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { formatUnits, parseUnits } from "viem";
 import { z } from "zod";
-import { Refusal, type Reply, readBody } from "../shared/http.ts";
+import { Refusal, type Reply, readBody } from "../common/http.ts";
 import type { Terms } from "./allocate.ts";
 import type { Ledger } from "./ledger.ts";
 

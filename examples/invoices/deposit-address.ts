@@ -1,7 +1,7 @@
 import { ECDH } from "node:crypto";
 import { type Address, HDKey, publicKeyToAddress } from "viem/accounts";
 import { z } from "zod";
-import { required } from "../shared/env.ts";
+import { required } from "../common/env.ts";
 
 /** An extended public key derives addresses but cannot spend from them, so the server holds nothing worth stealing. */
 export const extendedPublicKey = required.transform((text, context) => {

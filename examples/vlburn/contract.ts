@@ -1,7 +1,7 @@
 // ASSUMED INTERFACE. VLBurn's ABI is not public, so these two functions are a guess at it.
 // Nothing outside this file knows them: replace the ABI and the arguments with the deployed contract's.
 import { type Address, encodeFunctionData, type Hex, type PublicClient, parseAbi } from "viem";
-import { describe } from "../shared/program.ts";
+import { describe } from "../common/program.ts";
 import type { Arrival } from "./journal.ts";
 
 const abi = parseAbi([

@@ -3,7 +3,7 @@
 //   2. An arrival keeps its nonce until a finalized receipt shows what became of that nonce.
 // The chain mines a nonce once, so an arrival gets a second chance only when its first is proven to have reverted.
 import type { Hex } from "viem";
-import { describe } from "../shared/program.ts";
+import { describe } from "../common/program.ts";
 import { type Arrival, type Journal, keyOf, type SentArrival } from "./journal.ts";
 import type { Sender } from "./sender.ts";
 

@@ -1,7 +1,7 @@
 import { type Hex, isAddress } from "viem";
 import { privateKeyToAccount } from "viem/accounts";
 import { z } from "zod";
-import { confirmations, listOf, pollIntervalMs, required, rpcUrls, whole } from "../shared/env.ts";
+import { confirmations, listOf, pollIntervalMs, required, rpcUrls, whole } from "../common/env.ts";
 
 const address = required
   .refine((text): boolean => isAddress(text), "must be an address, in lower case or with a valid checksum")
