@@ -145,7 +145,9 @@ function startProcess({ id, setUp, faults, corrections, loop, outbox, plainStore
       .transfers()
       .filter(({ blockNumber }) => blockNumber >= fromBlock && blockNumber <= toBlock);
     await provider.request({ method: "eth_blockNumber" });
-    return inRange.filter(({ from, to }) => [from, to].some((party) => party === SHOP || party === TILL));
+    const ours = inRange.filter(({ from, to }) => [from, to].some((party) => party === SHOP || party === TILL));
+    // Shaped like logs. Other records are numbered within their transaction, which a fork here may reorder.
+    return ours.map((transfer) => ({ ...transfer, address: transfer.token, topics: [transfer.from, transfer.to] }));
   }
 
   const watcher = createChainWatcher({
