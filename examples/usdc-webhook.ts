@@ -15,7 +15,7 @@ const variables = z.object({
   RPC_URL: required.regex(/^https?:\/\/./, "must be an HTTP(S) URL"),
   WEBHOOK_URL: required.regex(/^(https:\/\/.|http:\/\/(localhost|127\.0\.0\.1)\b)/, "must be HTTPS, or on loopback"),
   WATCH_ADDRESS: required.refine(isAddress, "must be an address, in lower case or with a valid checksum"),
-  START_BLOCK: whole,
+  START_BLOCK: z.union([whole, z.literal("latest")], "must be a block number, or latest"),
   DB_PATH: z.string().default("watch.sqlite"),
   CONFIRMATIONS: z.union([whole, z.enum(["safe", "finalized"])], "must be a depth, safe or finalized").optional(),
   BATCH_SIZE: whole.pipe(z.number().min(1)).optional(),

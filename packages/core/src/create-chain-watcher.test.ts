@@ -207,6 +207,12 @@ describe("failures", () => {
     });
   });
 
+  test("a start block beyond the head is pointed out", async () => {
+    const warn = vi.fn();
+    await watchedChain({ head: 1_000 }).watch({ startBlock: 10_000, logger: { warn } }).runOnce();
+    expect(warn).toHaveBeenCalledWith(expect.anything(), expect.stringContaining("beyond the head"));
+  });
+
   test("changed settings are refused by name", async () => {
     const { watch, startBlock } = watchedChain();
     await watch().runOnce();

@@ -99,8 +99,12 @@ export class Monitor {
   looked(view: ChainView): void {
     // With a tag for confirmations the cursor rests for minutes, so a growing chain counts as progress.
     const cursor = this.#progress().checkpoint?.blockNumber ?? -1;
-    const started = this.#progress().checkpoint?.blockHash;
-    const keepingUp = view.confirmed <= cursor && (view.head >= cursor || !started);
+    const keepingUp = view.confirmed <= cursor && cursor <= view.head;
+    if (!this.view && cursor > view.head) {
+      const message =
+        "The cursor is beyond the head, so nothing is scanned yet. Check the start block and the provider.";
+      this.#log("warn", { cursor, head: view.head }, message);
+    }
     if (keepingUp && view.head > (this.view?.head ?? -1)) this.advanced();
     this.view = view;
   }
@@ -116,7 +120,7 @@ export class Monitor {
 
   reorged(reorg: Reorg): void {
     const fields = { fromBlock: Number(reorg.fromBlock), orphaned: reorg.orphanedEventIds.length };
-    this.#log("warn", fields, `Rewound: replaying from block ${reorg.fromBlock}`);
+    this.#log("warn", fields, `Rewound after a reorg: replaying from block ${reorg.fromBlock}`);
     this.events.emit("reorg", reorg);
   }
 
