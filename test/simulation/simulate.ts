@@ -130,8 +130,10 @@ function startProcess({ id, setUp, faults, corrections, loop, outbox, plainStore
   const scan = usdcBaseScan({ provider, addresses: [SHOP, TILL], addressBook });
 
   async function observedScan(range, context) {
-    if (world.stormy && faults.emptyRereads && context.reread > 0 && context.expected.length > 0 && random.chance(0.5))
-      return [];
+    const mayComeBackEmpty = world.stormy && faults.emptyRereads && context.reread > 0 && context.expected.length > 0;
+    // An empty reread can be caught only by a known event that is still canonical.
+    const noticeable = context.expected.some(({ blockHash }) => !world.orphanedBy.has(blockHash));
+    if (mayComeBackEmpty && random.chance(0.5) && noticeable) return [];
     const forksBefore = world.forks;
     const transfers = await scan(range, context);
     const stale = transfers.some(({ blockHash }) => world.orphanedBy.get(blockHash) <= forksBefore);
