@@ -1,4 +1,4 @@
-const DIGITS = 6;
+const DIGITS = 5;
 
 const slotOf = (hex: string): number => Number.parseInt(hex.slice(-DIGITS), 16);
 
