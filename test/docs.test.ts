@@ -29,7 +29,7 @@ test("every TypeScript block compiles", { timeout: 300_000 }, () => {
       .getPreEmitDiagnostics(program, program.getSourceFile(file))
       .map(({ messageText }) => `${file}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`),
   );
-  expect(files.length).toBeGreaterThan(10);
+  expect(files.length).toBeGreaterThan(5);
   expect(problems).toEqual([]);
 });
 

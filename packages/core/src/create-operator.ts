@@ -1,7 +1,7 @@
 import type { Reconciliation } from "./adapters/books.ts";
 import { createSource } from "./adapters/create-source.ts";
 import type { Provider } from "./adapters/provider.ts";
-import type { Scan } from "./adapters/scan.ts";
+import type { Scan } from "./adapters/source.ts";
 import type { CheckpointStore } from "./adapters/store.ts";
 import { createAuditor } from "./jobs/auditor.ts";
 import { BookIntake } from "./jobs/book-intake.ts";

@@ -18,8 +18,8 @@ export {
   toQuantity,
   toWholeNumber,
 } from "./adapters/provider.ts";
-export type { BlockRange, Scan, ScanContext } from "./adapters/scan.ts";
-export type { Answer, Audit, Pushes, Source, SourceSettings } from "./adapters/source.ts";
+export type { BlockRange, ScanContext } from "./adapters/scan.ts";
+export type { Answer, Audit, Pushes, Scan, Source, SourceSettings } from "./adapters/source.ts";
 export type { Change, CheckpointStore, Commit, StoreRecords, StoreSession } from "./adapters/store.ts";
 export { type CatchUpOptions, type ChainWatcher, createChainWatcher, type RunOptions } from "./create-chain-watcher.ts";
 export { createOperator, type Operator } from "./create-operator.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { AddressFeed } from "./adapters/address-feed.ts";
 import { type BlockTag, isProvider, type Provider } from "./adapters/provider.ts";
-import type { Scan } from "./adapters/scan.ts";
+import type { Scan } from "./adapters/source.ts";
 import type { CheckpointStore } from "./adapters/store.ts";
 import { defaultLogger, type Logger } from "./support/logger.ts";
 import { aFunction, milliseconds, parseOptions, wholeNumber } from "./support/parse-options.ts";

@@ -52,3 +52,17 @@ test("delivers a payment, its revert and its return, with no further wiring", as
   expect(revisedBooks(receiver.accepted)).toEqual(chainBooks(chain, [shop]));
   expect(await watcher.reconcile()).toMatchObject({ outcome: "ok", checked: 1 });
 });
+
+test("a run with a deadline delivers before it has reached the head", async () => {
+  const { chain, receiver, open } = await setUp();
+  chain.pay({ to: shop, amount: 1 });
+  const block = chain.mine();
+  chain.mine(50_000);
+  chain.provider.intercept = ({ method, params }, serve) =>
+    method === "eth_getLogs" && Number(params[0].fromBlock) > block ? new Promise(() => {}) : serve();
+  const deadline = new AbortController();
+  const running = open().watcher.catchUp({ signal: deadline.signal });
+  await expect.poll(() => receiver.accepted.length).toBe(1);
+  deadline.abort();
+  await expect(running).rejects.toMatchObject({ code: "STOPPED" });
+});

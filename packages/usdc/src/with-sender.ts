@@ -4,7 +4,7 @@ import type { WebhookSender } from "@chain-watcher/outbox";
 type LifeCycle = Pick<ChainWatcher, "start" | "finished" | "stop" | "runOnce" | "catchUp">;
 
 /** Starts, runs and stops a watcher and its sender as one. */
-export function withSender(watcher: LifeCycle, sender: WebhookSender): LifeCycle {
+export function withSender(watcher: LifeCycle & Pick<ChainWatcher, "on">, sender: WebhookSender): LifeCycle {
   const stopBoth = () => Promise.all([watcher.stop(), sender.stop()]);
   const service = createService(async (signal, ready) => {
     try {
@@ -18,17 +18,25 @@ export function withSender(watcher: LifeCycle, sender: WebhookSender): LifeCycle
     }
   });
 
+  async function send(signal: AbortSignal): Promise<void> {
+    const detach = onAbort(signal, () => void (service.active || sender.stop()));
+    await sender.runOnce().finally(detach);
+    signal.throwIfAborted();
+  }
+
   /** What is due is sent even if the scan failed in passing. */
   function thenSend<T>(scan: () => Promise<T>, { signal: deadline }: RunOptions = {}): Promise<T> {
     return service.run(async (signal) => {
       signal.throwIfAborted();
+      let sending: Promise<unknown> | undefined;
+      // A run that is far behind may meet its deadline before the head, so it sends as soon as the chain has been checked.
+      const unsubscribe = watcher.on("progress", () => {
+        sending ??= deadline && Promise.allSettled([send(signal)]);
+      });
       const scanning = scan();
-      const [result] = await Promise.allSettled([scanning]);
-      if (!signal.aborted && (result.status === "fulfilled" || result.reason.retryable)) {
-        const detach = onAbort(signal, () => void (service.active || sender.stop()));
-        await sender.runOnce().finally(detach);
-        signal.throwIfAborted();
-      }
+      const [result] = await Promise.allSettled([scanning.finally(unsubscribe)]);
+      await sending;
+      if (!signal.aborted && (result.status === "fulfilled" || result.reason.retryable)) await send(signal);
       return scanning;
     }, deadline);
   }

@@ -5,8 +5,8 @@ import { ChainWatcherError } from "../support/errors.ts";
 import { lengthOf, type Span } from "../support/spans.ts";
 import { toWholeNumber } from "./provider.ts";
 import { createRangeSizer } from "./range-sizer.ts";
-import type { Scan, ScanContext, ScanFunction } from "./scan.ts";
-import type { Answer, Source, SourceSettings } from "./source.ts";
+import type { ScanContext, ScanFunction } from "./scan.ts";
+import type { Answer, Scan, Source, SourceSettings } from "./source.ts";
 
 const RANGES_AHEAD = 4;
 /** Where a scan does not say, it is taken to cost the same for up to this many blocks. */

@@ -1,7 +1,6 @@
 import type { RememberedEvent } from "../memory/event.ts";
 import type { MaybePromise } from "../support/timing.ts";
 import type { BlockHeader } from "./provider.ts";
-import type { Source, SourceSettings } from "./source.ts";
 
 /** Both ends are included. */
 export interface BlockRange {
@@ -29,9 +28,3 @@ export interface ScanContext {
 }
 
 export type ScanFunction<Record> = (range: BlockRange, context: ScanContext) => MaybePromise<readonly Record[]>;
-
-/** Finds the records of a range of blocks. */
-export interface Scan<Record> extends ScanFunction<Record> {
-  /** Present on the built-in scans, and on those of {@link repeatable}. Not for your own use. */
-  toSource?(settings: SourceSettings): Source<Record>;
-}

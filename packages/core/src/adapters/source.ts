@@ -3,7 +3,7 @@ import type { Span } from "../support/spans.ts";
 import type { AddressFeed, BookProgress } from "./address-feed.ts";
 import type { Books, Reconciliation } from "./books.ts";
 import type { Provider } from "./provider.ts";
-import type { ScanContext } from "./scan.ts";
+import type { ScanContext, ScanFunction } from "./scan.ts";
 
 /** What a source is made with: the watcher's options that bear on reading. */
 export interface SourceSettings {
@@ -74,4 +74,10 @@ export interface Source<Record> {
     signal: AbortSignal,
   ): Pushes<Record> | undefined;
   readonly audit?: Audit | undefined;
+}
+
+/** Finds the records of a range of blocks. */
+export interface Scan<Record> extends ScanFunction<Record> {
+  /** Present on the built-in scans, and on those of {@link repeatable}. Not for your own use. */
+  toSource?(settings: SourceSettings): Source<Record>;
 }
