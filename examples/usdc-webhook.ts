@@ -1,4 +1,4 @@
-// Sends a signed webhook for every USDC transfer of one wallet on Base. See docs/quick-start.md.
+// Sends a signed webhook for every USDC transfer of one wallet on Base. docs/configuration.md explains its variables.
 //
 //   npx tsx examples/usdc-webhook.ts            follows the chain until stopped
 //   npx tsx examples/usdc-webhook.ts --once     scans one range and sends what is due

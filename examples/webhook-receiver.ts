@@ -2,6 +2,8 @@
 // and in whatever order, the messages arrive. It listens on loopback: put your HTTPS proxy in front of it.
 //
 //   WEBHOOK_SECRET=whsec_… npx tsx examples/webhook-receiver.ts
+//
+// Several secrets are separated by commas. PORT (8080) and RECEIVER_DB_PATH (receiver.sqlite) are optional.
 import type { IncomingMessage } from "node:http";
 import { ChainWatcherError, verifyWebhook, type WebhookMessage } from "chain-watcher/webhook";
 import { z } from "zod";

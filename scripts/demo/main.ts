@@ -104,7 +104,7 @@ async function runDemo(folder: string): Promise<void> {
   await Promise.all([restarted.kill(), receiver.kill()]);
   for (const line of checkBooks(books, await chain.usdc.balanceOf(shop))) console.log(`   ${line}`);
   console.log("\nThey match: no payment was lost, and none was credited twice.");
-  console.log("To watch a wallet of your own, read docs/quick-start.md.");
+  console.log("To watch a wallet of your own, read docs/webhooks.md.");
 }
 
 const folder = mkdtempSync(join(tmpdir(), "chain-watcher-demo-"));

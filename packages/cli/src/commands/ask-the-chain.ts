@@ -7,31 +7,21 @@ import { readConfig } from "../config/read-config.ts";
 import { loopOptions } from "../config/scan-variables.ts";
 import { transferVariables } from "../config/transfer-variables.ts";
 import { withDatabase } from "../database/database.ts";
-import { findWatcher, outboxOf, requireTransfers } from "../database/stored-watcher.ts";
+import { findWatcher, requireTransfers } from "../database/stored-watcher.ts";
 import { explainFailure } from "../failure.ts";
 import { walletOf } from "../output/entry-columns.ts";
 import { tell } from "../output/print.ts";
 import { type Columns, printRows } from "../output/print-rows.ts";
-import { transferScan, transferWatcher } from "../watch/transfer-watcher.ts";
+import { transferScan } from "../watch/transfer-watcher.ts";
 
 type Check = TransactionCheck<Transfer>;
 
 async function check(hash: string): Promise<Check & { watcherId: string }> {
   const config = await readConfig(transferVariables);
   return withDatabase(config, async (database) => {
-    const stored = requireTransfers(await findWatcher(database, config));
-    const { id, store, checkpoint } = stored;
-    // A checkpoint refuses another kind of watcher, even one that only reads.
-    const watcher =
-      checkpoint?.identity.output === "webhooks"
-        ? transferWatcher(config, id, outboxOf(stored), {})
-        : createChainWatcher({
-            ...loopOptions(config),
-            ...transferScan(config, store.addressBook(id), {}),
-            id,
-            checkpointStore: store,
-            handle() {},
-          });
+    const { id, store } = requireTransfers(await findWatcher(database, config));
+    const adapters = { ...transferScan(config, store.addressBook(id), {}), checkpointStore: store, handle() {} };
+    const watcher = createChainWatcher({ id, ...loopOptions(config), ...adapters });
     return { ...(await watcher.checkTransaction(hash)), watcherId: id };
   });
 }

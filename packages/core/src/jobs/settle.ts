@@ -10,7 +10,7 @@ import { removeSpan, type Span } from "../support/spans.ts";
 import { createBreather } from "../support/timing.ts";
 import type { ChainView } from "../tip/chain-view.ts";
 import { type BookIntake, retireMarks } from "./book-intake.ts";
-import { firstOpenBlock } from "./job.ts";
+import { firstOpenBlock, type Job } from "./job.ts";
 
 const PAGE = 2_000;
 const HOUR_MS = 3_600_000;
@@ -25,15 +25,20 @@ interface Parts<Tx> {
   callbacks: Pick<Callbacks<never, Tx>, "onFinal" | "onVerified">;
 }
 
+const spansUpTo = (to: number, less: readonly Job[]) => less.reduce<Span[]>(removeSpan, [{ from: 0, to }]);
+
+/** A second read may yet prove an event orphaned. Reads for new addresses, or on request, hold no finality up. */
+const mayRevert = (job: Job) =>
+  job.kind === "reread" ? job.addedAfter === undefined : job.kind === "retry" || job.kind === "rewind";
+
 /** Returns the function that draws the conclusions from finished jobs: what is final, what is verified, what to forget. */
 export function createSettler<Tx>({ ledger, chain, source, handlers, intake, callbacks }: Parts<Tx>) {
   const breathe = createBreather();
   let sweptAt = Number.NEGATIVE_INFINITY;
 
-  /** Takes the events up to a block that no job is about, a page at a time. `take` must get them out of these states. */
-  async function drain(states: EventState[], upTo: number, take: (page: RememberedEvent[]) => Promise<number>) {
-    const { jobs, blockNumber } = ledger.checkpoint;
-    for (const span of jobs.reduce<Span[]>(removeSpan, [{ from: 0, to: Math.min(upTo, blockNumber) }])) {
+  /** Takes the events of these spans, a page at a time. `take` must get them out of these states. */
+  async function drain(states: EventState[], spans: Span[], take: (page: RememberedEvent[]) => Promise<number>) {
+    for (const span of spans) {
       for (let taken = PAGE; taken === PAGE; await breathe()) {
         const page = await ledger.find({ states, span, limit: PAGE });
         taken = page.length > 0 ? await take(page.sort((a, b) => a.blockNumber - b.blockNumber)) : 0;
@@ -114,9 +119,13 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     // Where nobody listens for finality, a handled event needs no write before it is forgotten.
     const handled: EventState[] = ["handled"];
     const [toFinalize, toForget] = callbacks.onFinal ? [handled, []] : [[], handled];
-    await drain(["undecided", "replaying", ...toFinalize], view.final, (page) => finalize(page, signal));
+    const final = spansUpTo(
+      Math.min(view.final, ledger.checkpoint.blockNumber),
+      ledger.checkpoint.jobs.filter(mayRevert),
+    );
+    await drain(["undecided", "replaying", ...toFinalize], final, (page) => finalize(page, signal));
     await verify(view, signal);
-    await drain(["final", ...toForget], forgettable(view), forget);
+    await drain(["final", ...toForget], spansUpTo(forgettable(view), ledger.checkpoint.jobs), forget);
     await forgetRevisions();
   };
 }

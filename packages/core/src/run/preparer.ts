@@ -80,7 +80,9 @@ export class Preparer {
   async toRead(signal: AbortSignal): Promise<void> {
     const { ledger, settings } = this.#parts;
     const [identity, stored] = await Promise.all([this.identity(signal), ledger.load()]);
-    if (stored) checkIdentity(stored, identity, settings.id);
+    // A reader sends its events nowhere, so it may look at any watcher's.
+    const { output: _output, ...reading } = identity;
+    if (stored) checkIdentity(stored, reading, settings.id);
     this.#lastLoaded = stored;
     await this.syncFilter(stored);
   }

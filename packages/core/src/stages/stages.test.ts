@@ -1,4 +1,4 @@
-import { rpcProvider } from "chain-watcher";
+import { memoryAddressBook, rpcProvider, usdcBaseScan } from "chain-watcher";
 import { testAddress } from "chain-watcher/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { SHOP, watchedChain } from "../../../../test/support/watcher.ts";
@@ -118,4 +118,22 @@ describe("checkTransaction", () => {
     expect(chain.provider.calls.eth_getTransactionReceipt).toBeLessThan(100);
     await expect(watcher.checkTransaction("0x12")).rejects.toThrow(/64 hex digits/);
   });
+});
+
+test("a backfill that is stuck does not keep other payments from becoming final", async () => {
+  const { chain, watch, payAndConfirm, startBlock } = watchedChain({ finalityDepth: 100 });
+  const [addressBook, onFinal, late] = [memoryAddressBook(), vi.fn(), testAddress("late")];
+  const scan = usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook, direction: "incoming" });
+  const watcher = watch({ scan, onFinal });
+  payAndConfirm(1);
+  await watcher.start();
+  chain.provider.intercept = ({ method, params }, serve) => {
+    const isBackfill = method === "eth_getLogs" && !JSON.stringify(params).includes(SHOP.slice(2));
+    return isBackfill ? [{ malformed: true }] : serve();
+  };
+  await addressBook.add(late, { fromBlock: startBlock });
+  await expect.poll(() => watcher.status().jobs).toMatchObject([{ kind: "backfill" }]);
+  chain.mine(200);
+  await expect.poll(() => onFinal.mock.calls.length).toBe(1);
+  expect(watcher.status().jobs).toMatchObject([{ kind: "backfill" }]);
 });
