@@ -18,6 +18,9 @@ export const SMALLEST_SILENT_CAP = 10;
 /** After this many whole answers of a round size, and a larger answer, that size is taken to be chance. */
 const WHOLE_TO_TRUST = 3;
 
+const isRound = (logs: number) =>
+  logs >= 50 && (logs % (logs <= 1000 ? 50 : 500) === 0 || Number.isInteger(Math.log2(logs)));
+
 /** The right to send one query. */
 export interface Ticket {
   blocks: number;
@@ -89,15 +92,15 @@ class LogLimits {
     this.logsPerBlock = Math.max(logs / blocks, this.logsPerBlock / 2);
   }
 
-  /** A silent cap can only be at the largest answer so far. Just under a known one, the node may also have dropped a log. */
+  /** A silent cap can only be at the largest answer so far. Just under a likely one, the node may also have dropped a log. */
   couldBeCap(logs: number): boolean {
-    return logs >= Math.max(SMALLEST_SILENT_CAP, Math.min(this.#mostLogs, this.#silentCap * 0.9));
+    const likely = isRound(this.#mostLogs) || this.#mostLogs === this.#silentCap;
+    return logs >= Math.max(SMALLEST_SILENT_CAP, this.#mostLogs * (likely ? 0.9 : 1));
   }
 
   /** One replica of several may have a cap of its own, so a round size is suspect even after a larger answer. */
   couldBeRoundCap(logs: number): boolean {
-    const round = logs >= 50 && (logs % (logs <= 1000 ? 50 : 500) === 0 || Number.isInteger(Math.log2(logs)));
-    return round && (logs >= this.#mostLogs || (this.#wholeAnswers.get(logs) ?? 0) < WHOLE_TO_TRUST);
+    return isRound(logs) && (logs >= this.#mostLogs || (this.#wholeAnswers.get(logs) ?? 0) < WHOLE_TO_TRUST);
   }
 
   wholeAt(logs: number): void {

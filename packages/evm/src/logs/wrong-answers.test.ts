@@ -122,6 +122,20 @@ describe("silent caps", () => {
     expect([handled.length, errors]).toEqual([100, []]);
   });
 
+  test("is not hidden by a node that also drops a log from the narrower answers", async () => {
+    const chain = paidChain({ payments: 90, gap: 1 });
+    let first = true;
+    onLogs(chain.provider, (filter, serve) => {
+      const logs = serve().slice(0, 50);
+      const drops = filter.address && logs.length === 50 && !first;
+      if (filter.address) first = false;
+      return drops ? logs.slice(1) : logs;
+    });
+    const { watcher, credited } = watchTransfers(chain.provider, { blockRange: 200 });
+    await watcher.catchUp();
+    expect(credited.size).toBe(90);
+  });
+
   test("one short answer from a lagging replica is not taken for a cap", async () => {
     const chain = paidChain({ payments: 2_000, gap: 1 });
     let cut = false;
