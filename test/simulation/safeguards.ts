@@ -11,7 +11,7 @@ export const SAFEGUARDS = {
   "the previous anchor is checked after a scan": core("tip/follow-tip", "if (range.parent &&", "if (false &&"),
   "logs must be canonical": core("records/read-records", "last && !context.trusted", "false", ["staleLogs"]),
   "every block is read twice": core("tip/follow-tip", "return addReread(moved,", "return moved; (0,"),
-  "a backfill is read twice": core("jobs/read-job", '"handled", advance }', '"handled" }', [
+  "a backfill is read twice": core("jobs/read-job", "answer, { advance });", "answer);", [
     "partialAnswers",
     "emptyAnswers",
   ]),

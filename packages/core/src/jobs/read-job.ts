@@ -46,6 +46,8 @@ export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" 
 /** Returns the function that reads some of a job's blocks. It commits nothing, so it can run beside the tip. */
 export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => Promise<Finish> {
   const { ledger, chain, source, records } = parts;
+  /** The jobs whose last read found something new, and is to be made once more. */
+  const surprised = new Set<number>();
 
   function read({ job, span, view, signal }: Step, expected: RememberedEvent[] = []): Promise<Read<Record>> {
     const reread = job.kind === "backfill" ? 0 : 1 + (job.failures ?? 0);
@@ -72,7 +74,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   ): Promise<void> {
     const advance = (checkpoint: Checkpoint, done: Span) => finishBlocks(checkpoint, job.id, done);
     const delivery = { found, from: span.from, end: { number: through }, history: view.history, advance };
-    return parts.handOver({ ...delivery, ...options }, signal);
+    return parts.handOver({ ...delivery, recall: "handled", ...options }, signal);
   }
 
   async function rescan(step: Step): Promise<Finish> {
@@ -87,7 +89,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const narrowed = span.from > view.settled || job.addedAfter === undefined ? {} : { addedAfter: job.addedAfter };
     const advance = (checkpoint: Checkpoint, { from, to }: Span, tally: Tally | undefined) =>
       addReread(finishBlocks(checkpoint, job.id, { from, to }), { from, to, ...narrowed, ...(tally && { tally }) });
-    return () => handOver(step, answer, { recall: "handled", advance });
+    return () => handOver(step, answer, { advance });
   }
 
   function wasMissed(job: JobOf<"reread">): (found: Found<Record>) => boolean {
@@ -115,7 +117,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     // Without a store's records, nothing says which of them are new.
     const naming = ledger.recalls ? { wasMissed: wasMissed(job) } : {};
     return async () => {
-      await handOver(step, { found, through: span.to }, { recall: "handled", remember: true, advance, ...naming });
+      await handOver(step, { found, through: span.to }, { remember: true, advance, ...naming });
       if (!ledger.recalls && first.count > 0) parts.monitor.differed(span);
     };
   }
@@ -136,8 +138,13 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const { orphans, lacking } = await explainAbsence(chain, absent, { required, parked: !!retrying }, signal);
     if (orphans.length > 0) return () => parts.rewinder.recoverFrom(orphans, signal);
 
+    // Something new may mean that a replica hid a reorg, and then this was the first read of these blocks.
+    const knownIds = new Set(known.map(({ id }) => id));
+    const onceMore = !retrying && !surprised.delete(job.id) && answer.found.some(({ id }) => !knownIds.has(id));
+    if (onceMore) surprised.add(job.id);
+
     function advance(checkpoint: Checkpoint, done: Span): Checkpoint {
-      if (lacking) return checkpoint;
+      if (lacking || onceMore) return checkpoint;
       const rest = finishBlocks(checkpoint, job.id, done);
       // The scan may no longer want its parked event. One more read makes sure.
       return retrying && absent.length > 0 ? addReread(rest, done) : rest;

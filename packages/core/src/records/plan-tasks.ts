@@ -13,6 +13,8 @@ export interface Memory<Record> {
   derivesIds: boolean;
 }
 
+const keysOf = (found: readonly Found<unknown>[]) => [...new Set(found.map(({ id }) => eventKey(id)))];
+
 /** Settles the records' ids, and returns what is known under them. */
 export async function lookUp<Record>(
   { ledger, source, derivesIds }: Memory<Record>,
@@ -21,11 +23,11 @@ export async function lookUp<Record>(
 ): Promise<Map<string, RememberedEvent>> {
   const known = new Map<string, RememberedEvent>();
   if (found.length === 0) return known;
-  const keys = [...new Set(found.map(({ id }) => eventKey(id)))];
-  for await (const page of recall ? ledger.recall({ keys }) : []) {
-    for (const event of page) known.set(event.id, { ...event, state: recall ?? event.state });
+  for (const event of await ledger.find({ keys: keysOf(found) })) known.set(event.id, event);
+  const keys = recall ? keysOf(found.filter(({ id }) => !known.has(id))) : [];
+  for await (const page of keys.length > 0 ? ledger.recall({ keys }) : []) {
+    for (const event of page) if (!known.has(event.id)) known.set(event.id, { ...event, state: recall ?? event.state });
   }
-  for (const event of await ledger.find({ keys })) known.set(event.id, event);
   if (derivesIds) recognise(found, [...known.values()], source);
   return known;
 }
