@@ -27,3 +27,14 @@ test("a version 1 checkpoint goes on, repeats nothing, and still follows its unf
   expect(onRevert.mock.calls).toMatchObject([[ids[1], { revision: 1 }]]);
   expect(handled).toMatchObject([{ eventId: ids[1], revision: 2 }]);
 });
+
+test("an operator's rewind does not revert a version 1 event that has no block hash", async () => {
+  const { chain, store, watch } = watchedChain({ finalityDepth: 100 });
+  for (const blocks of [300, 20]) chain.pay({ to: SHOP, amount: blocks }) && chain.mine(blocks);
+  store.save("test", { ...checkpoint, events: checkpoint.events.map((event) => ({ ...event, blockHash: null })) });
+  const onRevert = vi.fn();
+  const watcher = watch({ onRevert });
+  await watcher.rewind(chain.head - 50);
+  await watcher.catchUp();
+  expect(onRevert).not.toHaveBeenCalled();
+});

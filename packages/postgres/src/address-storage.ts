@@ -72,13 +72,15 @@ function put(book: Book, entries: readonly WatchedAddress[]): string {
   const { reserve, version } = reserveVersions(book, entries.length);
   // A removed entry starts afresh.
   const kept = (column: string) => `CASE WHEN NOT old.removed THEN old.${column} END`;
+  const earlier = "json_build_object('label', old.label, 'fromBlock', old.first_block, 'version', old.version)";
   const merged = `false, coalesce(excluded.label, ${kept("label")}), least(excluded.first_block, ${kept("first_block")})`;
   return `${reserve}
     INSERT INTO ${book.schema}.addresses AS old (watcher, version, address, label, first_block)
     SELECT ${book.watcher}, ${version}, ${toBytes("address")}, label, "fromBlock"
     FROM ROWS FROM (json_to_recordset(${json(entries)}) AS (address text, label text, "fromBlock" int8))
       WITH ORDINALITY AS given (address, label, "fromBlock", n)
-    ON CONFLICT (address, watcher) DO UPDATE SET (version, removed, label, first_block) = (excluded.version, ${merged})
+    ON CONFLICT (address, watcher) DO UPDATE SET (version, removed, label, first_block) = (excluded.version, ${merged}),
+      earlier = CASE WHEN old.removed THEN ${earlier} ELSE old.earlier END
     WHERE (old.removed, old.label, old.first_block) IS DISTINCT FROM (${merged})`;
 }
 
@@ -91,13 +93,27 @@ function remove(book: Book, addresses: readonly string[]): string {
     WHERE address = ${toBytes("hex")} AND watcher + 0 = ${book.watcher} AND NOT removed RETURNING 1 AS removed`;
 }
 
-type ChangeRow = [address: string, label: string | null, fromBlock: number | null, version: number, removed: boolean];
+type ChangeRow = [
+  address: string,
+  label: string | null,
+  fromBlock: number | null,
+  version: number,
+  removed: boolean,
+  earlier: AddressChange["earlier"] | null,
+];
 
 async function changesSince({ schema, watcher, connection }: Scope, since: number, limit: number) {
   const rows = await connection.batch<ChangeRow>(`
-    SELECT json_build_array(${toHex("address")}, label, first_block, version, removed) FROM ${schema}.addresses
+    SELECT json_build_array(${toHex("address")}, label, first_block, version, removed, earlier) FROM ${schema}.addresses
     WHERE watcher = ${watcher} AND version > ${since} ORDER BY version LIMIT ${limit}`);
-  return rows.map(([address, label, fromBlock, version, removed]): AddressChange => {
-    return { address, label: label ?? undefined, fromBlock: fromBlock ?? undefined, version, removed };
+  return rows.map(([address, label, fromBlock, version, removed, earlier]): AddressChange => {
+    return {
+      address,
+      label: label ?? undefined,
+      fromBlock: fromBlock ?? undefined,
+      version,
+      removed,
+      earlier: earlier ?? undefined,
+    };
   });
 }

@@ -75,9 +75,9 @@ async function copyRest(scope: Scope, source: ExportedWatcher): Promise<void> {
   // Their versions stay, because the checkpoint refers to them. Later ones follow the clock, and so are higher.
   await copy(
     source.addresses,
-    "addresses (watcher, version, address, label, first_block, removed)",
-    `SELECT ${watcher}, version, ${toBytes("address")}, label, "fromBlock", removed
-     FROM json_to_recordset($1) AS given (version int8, address text, label text, "fromBlock" int8, removed boolean)`,
+    "addresses (watcher, version, address, label, first_block, removed, earlier)",
+    `SELECT ${watcher}, version, ${toBytes("address")}, label, "fromBlock", removed, earlier
+     FROM json_to_recordset($1) AS given (version int8, address text, label text, "fromBlock" int8, removed boolean, earlier json)`,
   );
   await copy(source.notes, "notes", `SELECT ${watcher}, * FROM json_to_recordset($1) AS given (key text, value text)`);
   await copy(source.tombstones, "tombstones", `SELECT ${watcher}, decode(json_array_elements_text($1), 'hex')`);

@@ -34,6 +34,7 @@ export const watcherTables = (schema: string) => `
     removed     boolean NOT NULL DEFAULT false,
     address     bytea NOT NULL,
     label       text,
+    earlier     json,
     PRIMARY KEY (address, watcher)
   );
   CREATE INDEX addresses_by_version ON ${schema}.addresses (watcher, version);

@@ -10,7 +10,8 @@ const PUT = `
   VALUES (@watcher, ${NEXT_VERSION}, ${toBytes("@address")}, @label, @fromBlock)
   ON CONFLICT (watcher, address) DO UPDATE SET
     version = excluded.version, removed = 0, label = iif(removed, @label, coalesce(@label, label)),
-    first_block = iif(removed, @fromBlock, coalesce(min(first_block, @fromBlock), first_block, @fromBlock))
+    first_block = iif(removed, @fromBlock, coalesce(min(first_block, @fromBlock), first_block, @fromBlock)),
+    earlier = iif(removed, json_object('label', label, 'fromBlock', first_block, 'version', version), earlier)
   WHERE removed OR coalesce(@label, label) IS NOT label OR @fromBlock < coalesce(first_block, @fromBlock + 1)`;
 
 const DELETE = `
@@ -18,10 +19,17 @@ const DELETE = `
   WHERE watcher = @watcher AND address = ${toBytes("@address")} AND NOT removed`;
 
 const CHANGES = `
-  SELECT ${toHex("address")}, label, first_block, version, removed FROM chain_watcher_addresses
+  SELECT ${toHex("address")}, label, first_block, version, removed, earlier FROM chain_watcher_addresses
   WHERE watcher = ? AND version > ? ORDER BY version LIMIT ?`;
 
-type ChangeRow = [address: string, label: string | null, fromBlock: number | null, version: number, removed: number];
+type ChangeRow = [
+  address: string,
+  label: string | null,
+  fromBlock: number | null,
+  version: number,
+  removed: number,
+  earlier: string | null,
+];
 
 export function addressStorage(connection: Connection, id: string): AddressStorage {
   const writes = { put: connection.writing(id, put), delete: connection.writing(id, remove) };
@@ -51,7 +59,8 @@ function remove(connection: Connection, watcher: number, addresses: readonly str
 
 export function changesSince(connection: Connection, watcher: number, since: number, limit: number): AddressChange[] {
   const rows = connection.sql(CHANGES).raw().all(watcher, since, limit) as ChangeRow[];
-  return rows.map(([address, label, fromBlock, version, removed]) => {
-    return { address, label: label ?? undefined, fromBlock: fromBlock ?? undefined, version, removed: removed === 1 };
+  return rows.map(([address, label, fromBlock, version, removed, earlier]) => {
+    const entry = { address, label: label ?? undefined, fromBlock: fromBlock ?? undefined };
+    return { ...entry, version, removed: removed === 1, earlier: earlier ? JSON.parse(earlier) : undefined };
   });
 }

@@ -27,6 +27,7 @@ export const WATCHER_TABLES = `
     label       TEXT,
     first_block INTEGER,
     removed     INTEGER NOT NULL DEFAULT 0,
+    earlier     TEXT,
     PRIMARY KEY (watcher, version),
     UNIQUE (watcher, address)
   ) STRICT, WITHOUT ROWID;

@@ -1,5 +1,5 @@
 import { Mutex } from "async-mutex";
-import { defaultFingerprint, defaultSubject, steadyFingerprint } from "../records/fingerprint.ts";
+import { defaultFingerprint, defaultSubject, defaultTraits, steadyFingerprint } from "../records/fingerprint.ts";
 import { abortable, withGrace } from "../support/cancellation.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { lengthOf, type Span } from "../support/spans.ts";
@@ -23,8 +23,8 @@ function statefulSource<Record>(scan: ScanFunction<Record>, settings: SourceSett
   const inTurn = <T>(task: () => Promise<T>) => turn.runExclusive(task);
   const read = (span: Span, context: ScanContext) =>
     inTurn(() => withGrace(readWhole(scan, span, context), context.signal));
-  const inStep = { freeBlocks: () => 0, rangesAhead: 0, inTurn, repeats: false };
-  return repeatableSource<Record>({ read, fingerprint: steadyFingerprint, ...inStep }, settings);
+  const inStep = { freeBlocks: () => 0, rangesAhead: 0, inTurn, repeats: false, seesBooks: true, namesBlocks: false };
+  return repeatableSource<Record>({ read, fingerprint: steadyFingerprint, traits: defaultTraits, ...inStep }, settings);
 }
 
 /** What a source that depends only on the chain must say of itself. `blocksPerRequest` is for one that splits its own reads. */
@@ -43,6 +43,8 @@ export function repeatableSource<Record>(parts: SourceParts<Record>, settings: S
     rangesAhead: RANGES_AHEAD,
     inTurn: (task) => task(),
     repeats: true,
+    seesBooks: false,
+    namesBlocks: true,
     fingerprint: defaultFingerprint,
     subject: defaultSubject,
     ...parts,
@@ -85,7 +87,9 @@ export function repeatable<Record>(scan: ScanFunction<Record>): Scan<Record> {
     throw invalid("Each record of a repeatable scan must have blockNumber and blockHash.");
   }
   const call: ScanFunction<Record> = (range, context) => scan(range, context);
-  return Object.assign(call, { toSource: (settings: SourceSettings) => repeatableSource({ read }, settings) });
+  return Object.assign(call, {
+    toSource: (settings: SourceSettings) => repeatableSource<Record>({ read, traits: defaultTraits }, settings),
+  });
 }
 
 function namesItsBlock(record: unknown): boolean {

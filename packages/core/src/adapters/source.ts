@@ -48,16 +48,19 @@ export interface Source<Record> {
   read(span: Span, context: ScanContext): Promise<Answer<Record>>;
   /** Runs a task that no read may overlap, if reads see what handlers write. */
   inTurn<T>(task: () => Promise<T>): Promise<T>;
-  /**
-   * Whether a read must return what an earlier one did. If so, a known event that it lacks proves it incomplete,
-   * a tally can stand in for events, and an orphan may wait for the replay to look for it.
-   */
+  /** A read must return what an earlier one did. So one that lacks a known event is incomplete, and a tally can stand in for events. */
   readonly repeats: boolean;
+  /** A read may leave out what the handlers have booked. So a revert must come before the reads that are to find it again. */
+  readonly seesBooks: boolean;
+  /** Each record has its block's hash. Any other is tied to the last block of its range. */
+  readonly namesBlocks: boolean;
 
   /** What must be equal for a record to count as unchanged. */
   fingerprint(record: Record): string;
   /** The addresses that a record is about, separated by spaces. */
   subject(record: Record): string | undefined;
+  /** What identifies a record whose other fields may change between reads. Absent where none can. */
+  traits?(record: Record): string;
 
   /** The address book behind the filter. */
   readonly book?: AddressFeed | undefined;

@@ -1,4 +1,4 @@
-import { type AddressFeed, type BookProgress, watchedFrom } from "../adapters/address-feed.ts";
+import { type AddressFeed, type BookProgress, UNREAD_BOOK, watchedFrom } from "../adapters/address-feed.ts";
 import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { Found } from "../records/describe-records.ts";
@@ -13,8 +13,8 @@ const NEVER = Number.POSITIVE_INFINITY;
 export class BookIntake {
   readonly #feed: AddressFeed | undefined;
   readonly #onAdd: (fromBlock: number) => void;
-  /** The changes after version `since`, up to `version`, reach back to `fromBlock`. */
-  #news = { since: -1, version: -1, fromBlock: NEVER };
+  /** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, reach back to `fromBlock`. */
+  #news = { since: -1, base: -1, version: -1, fromBlock: NEVER };
   /** What this process has added, until a look at the book that began afterwards has ended. */
   #added = { fromBlock: NEVER };
 
@@ -29,15 +29,18 @@ export class BookIntake {
 
   /** The earliest block that an addition needs, if no job says so yet. */
   firstBlock({ version }: BookProgress): number {
-    return Math.min(this.#added.fromBlock, this.#news.version > version ? this.#news.fromBlock : NEVER);
+    const { since, version: newest, fromBlock } = this.#news;
+    return Math.min(this.#added.fromBlock, since === version || newest > version ? fromBlock : NEVER);
   }
 
   /** Reads the changes that the checkpoint has not taken in, and says whether any is new. */
   async look({ version: since }: BookProgress): Promise<boolean> {
     const added = this.#added;
-    const news = since === this.#news.since ? { ...this.#news } : { since, version: since, fromBlock: NEVER };
+    const reading = <T>(task: () => Promise<T>) => guarded("STORE_FAILED", "Reading the address book failed", task);
+    const base = since === this.#news.since ? this.#news.base : await reading(() => this.#baseFor(since));
+    const news = since === this.#news.since ? { ...this.#news } : { since, base, version: base, fromBlock: NEVER };
     const before = news.version;
-    await guarded("STORE_FAILED", "Reading the address book failed", async () => {
+    await reading(async () => {
       for await (const page of this.#feed?.changesSince(before) ?? []) {
         for (const { version, fromBlock = NEVER, removed } of page) {
           news.version = version;
@@ -51,14 +54,20 @@ export class BookIntake {
     return news.version > before;
   }
 
+  /** Versions only rise, so a book that has not reached the checkpoint's is another book, and is read from its start. */
+  async #baseFor(since: number): Promise<number> {
+    for await (const _page of (since > 0 && this.#feed?.changesSince(since - 1)) || []) return since;
+    return 0;
+  }
+
   /** The checkpoint with the changes last looked at, or nothing if there were none. `head` was read just before them. */
   adopt(checkpoint: Checkpoint, head: number): Checkpoint | undefined {
-    const { book, blockNumber: cursor } = checkpoint;
-    const { since, version, fromBlock } = this.#news;
-    if (since !== book.version || version === since) return undefined;
+    const { since, base, version, fromBlock } = this.#news;
+    if (since !== checkpoint.book.version || version === since) return undefined;
+    const [book, cursor] = [base === since ? checkpoint.book : UNREAD_BOOK, checkpoint.blockNumber];
     const marks = thinned([...book.marks, { version, from: cursor + 1, until: head + REPLICA_LAG }]);
     const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks } });
-    return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, since) : adopted;
+    return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, base) : adopted;
   }
 }
 

@@ -88,7 +88,9 @@ function withFewTallies<List extends JobList>(list: List): List {
     const older = tallied[index - 1];
     if (!older || !touches(older, newer) || older.count + newer.count > RECORDS_PER_COMMIT) continue;
     const tally = { count: older.count + newer.count, digest: (older.digest + newer.digest) | 0 };
-    return replaceJob(dropJob(list, older.id), newer.id, (job) => [{ ...job, ...hull(older, newer), tally }]);
+    // Under a new id, so that a read of either part, if one is under way, does not finish the whole.
+    const joined = (job: Job) => [{ ...job, ...hull(older, newer), tally, id: list.nextJobId }];
+    return { ...replaceJob(dropJob(list, older.id), newer.id, joined), nextJobId: list.nextJobId + 1 };
   }
   const [{ id, from, to, addedAfter }] = tallied as [(typeof tallied)[number]];
   return addReread(dropJob(list, id), { from, to, addedAfter });

@@ -36,17 +36,17 @@ export class JobQueue {
   }
 
   /** The lane that has waited longest goes first, and in it the job that has failed least. */
-  next({ jobs }: Checkpoint, view: ChainView, round: Round): { job: ReadingJob; span: Span } | undefined {
+  next({ jobs, blockNumber }: Checkpoint, view: ChainView, round: Round): { job: ReadingJob; span: Span } | undefined {
     const reading = jobs.filter(isReading);
     this.#forgetFinished(reading);
     const laneState = (job: ReadingJob) => this.#lanes.get(laneOf(job)) ?? { turn: 0, restsUntil: 0 };
     const ready = reading.filter(
-      (job) => laneState(job).restsUntil <= performance.now() && dueBlocks(job, view, round),
+      (job) => laneState(job).restsUntil <= performance.now() && dueBlocks(job, view, round, blockNumber),
     );
     const [job] = ready.sort((a, b) => laneState(a).turn - laneState(b).turn || (a.failures ?? 0) - (b.failures ?? 0));
     if (!job) return undefined;
     this.#lanes.set(laneOf(job), { turn: ++this.#turns, restsUntil: 0 });
-    return { job, span: this.spanOf(job, view, dueBlocks(job, view, round)) };
+    return { job, span: this.spanOf(job, view, dueBlocks(job, view, round, blockNumber)) };
   }
 
   /** The blocks for a job's next step, out of those that are due. */
@@ -83,7 +83,8 @@ export class JobQueue {
 
 const isIndivisible = (job: ReadingJob) => job.kind === "retry" || (job.kind === "reread" && job.tally !== undefined);
 
-function dueBlocks(job: ReadingJob, view: ChainView, round: Round): Span | undefined {
+function dueBlocks(job: ReadingJob, view: ChainView, round: Round, cursor: number): Span | undefined {
+  if (job.kind === "retry" && job.to > cursor) return undefined;
   if (job.kind !== "reread") return job;
   const to = Math.min(job.to, view.settled, round.blockNumber);
   return job.id < round.nextJobId && to >= (isIndivisible(job) ? job.to : job.from)

@@ -103,7 +103,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   /** The blocks count as verified only if the answer has as many events as the first. If it differs, all are handed over. */
   async function checkTally(step: Step<JobOf<"reread">>, first: Tally): Promise<Finish> {
     const { job, span } = step;
-    const found = await readWhole(step);
+    const found = await readWhole(step, await ledger.find({ span }));
     const { count, digest } = tallyOf(found);
     if (count < first.count) throw incomplete(span, first.count - count);
     if (digest === first.digest) return () => ledger.commit({ checkpoint: dropJob(ledger.checkpoint, job.id) });
@@ -114,11 +114,12 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
         job.id,
         done,
       );
-    // Without a store's records, nothing says which of them are new.
-    const naming = ledger.recalls ? { wasMissed: wasMissed(job) } : {};
+    // Without a store's records of transfers, nothing says which of them are new.
+    const recalls = ledger.recalls && ledger.checkpoint.identity.kind === "transfers";
+    const naming = recalls ? { wasMissed: wasMissed(job) } : {};
     return async () => {
       await handOver(step, { found, through: span.to }, { remember: true, advance, ...naming });
-      if (!ledger.recalls && first.count > 0) parts.monitor.differed(span);
+      if (!recalls && first.count > 0) parts.monitor.differed(span);
     };
   }
 

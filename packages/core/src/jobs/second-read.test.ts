@@ -1,4 +1,5 @@
-import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
+import { setTimeout as sleep } from "node:timers/promises";
+import { createAddressBook, memoryAddressBook, usdcBaseScan } from "chain-watcher";
 import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -110,4 +111,61 @@ test("a job that keeps failing fails the health check, until it is dropped", asy
   await expect.poll(watcher.status).toMatchObject({ healthy: false, lag: 0, jobs: [{ kind: "reread" }] });
   await watcher.dropJob(watcher.status().jobs[0].id);
   expect(watcher.status()).toMatchObject({ healthy: true, jobs: [] });
+});
+
+test("a second read that finds something new is made once more", async () => {
+  const { chain, watch, amounts } = watchedChain({ finalityDepth: 100 });
+  for (const amount of [1, 2]) chain.pay({ to: SHOP, amount });
+  chain.mine(13);
+  const watcher = watch({ scan: usdcBaseScan({ provider: chain.provider, addresses: [SHOP], direction: "incoming" }) });
+  let shown = 0;
+  onLogs(chain.provider, ({ topics }, serve) =>
+    topics?.length > 1 && serve().length > 0 ? serve().slice(0, shown++) : serve(),
+  );
+  await watcher.catchUp();
+  chain.mine(200);
+  await watch({ scan: usdcBaseScan({ provider: chain.provider, addresses: [SHOP], direction: "incoming" }) }).catchUp();
+  expect(amounts()).toEqual(["1", "2"]);
+});
+
+test("another address book is read from its start", async () => {
+  const world = watchedChain({ finalityDepth: 100 });
+  const { chain, watch, startBlock, amounts } = world;
+  const first = withBook(world);
+  await first.addressBook.add(testAddress("anyone"));
+  chain.pay({ to: OTHER, amount: 1 });
+  chain.mine(300);
+  for (let run = 0; run < 2; run++) await first.watcher.catchUp();
+  const store = sqliteCheckpointStore({ path: ":memory:" });
+  onTestFinished(store.close);
+  const addressBook = store.addressBook("test");
+  await addressBook.add(OTHER, { fromBlock: startBlock });
+  await watch({ scan: usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook }) }).catchUp();
+  expect(amounts()).toEqual(["1"]);
+});
+
+test("a backfill waits until its address is in the filter", async () => {
+  const { chain, watch, startBlock, amounts } = watchedChain();
+  const { storage } = memoryAddressBook();
+  const changesSince = (...args) => sleep(30, storage.changesSince(...args));
+  const addressBook = createAddressBook({ ...storage, changesSince });
+  chain.pay({ to: OTHER, amount: 1 });
+  chain.mine(50);
+  const watcher = watch({ scan: usdcBaseScan({ provider: chain.provider, addressBook }) });
+  await watcher.start();
+  await createAddressBook(storage).add(OTHER, { fromBlock: startBlock });
+  await expect.poll(amounts).toEqual(["1"]);
+});
+
+test("a tally of events that the filter no longer wants can be verified", async () => {
+  const { chain, watch, startBlock } = watchedChain();
+  for (let amount = 1; amount <= 1_100; amount++) chain.pay({ to: SHOP, amount });
+  chain.mine(40);
+  await watch().catchUp();
+  const watcher = watch({ scan: usdcBaseScan({ provider: chain.provider, addresses: [OTHER] }) });
+  await watcher.reconfigure();
+  await watcher.rewind(startBlock - 1);
+  chain.mine(7_000);
+  for (let run = 0; run < 2; run++) await watcher.catchUp();
+  expect(watcher.status().jobs).toEqual([]);
 });

@@ -10,7 +10,7 @@ import { removeSpan, type Span } from "../support/spans.ts";
 import { createBreather } from "../support/timing.ts";
 import type { ChainView } from "../tip/chain-view.ts";
 import { type BookIntake, retireMarks } from "./book-intake.ts";
-import { firstOpenBlock, type Job } from "./job.ts";
+import { firstOpenBlock, type Job, jobsOf } from "./job.ts";
 
 const PAGE = 2_000;
 const HOUR_MS = 3_600_000;
@@ -19,7 +19,7 @@ const REVISIONS_LAST_MS = 24 * HOUR_MS;
 interface Parts<Tx> {
   ledger: Ledger<Tx>;
   chain: ChainReader;
-  source: Pick<Source<unknown>, "repeats">;
+  source: Pick<Source<unknown>, "seesBooks">;
   handlers: Handlers<Tx>;
   intake: BookIntake;
   callbacks: Pick<Callbacks<never, Tx>, "onFinal" | "onVerified">;
@@ -46,6 +46,9 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     }
   }
 
+  /** A parked event whose job was dropped. */
+  const wasGivenUp = ({ state }: RememberedEvent) => state === "undecided" && !source.seesBooks;
+
   /** An undecided event gets here if a scan stopped asking for it before its commit. It stands unless it is an orphan. */
   async function finalize(page: RememberedEvent[], signal: AbortSignal): Promise<number> {
     const undecided = page.filter(({ state }) => state === "undecided");
@@ -56,7 +59,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
       {
         items,
         describe: ({ id }) => `Finalizing ${id}`,
-        call: ({ id, memo }, tx) => callbacks.onFinal?.(id, { memo, tx }),
+        call: (event, tx) => (wasGivenUp(event) ? undefined : callbacks.onFinal?.(event.id, { memo: event.memo, tx })),
         draft: (done) => ({ remember: done.map((event) => ({ ...event, state: "final" })) }),
       },
       signal,
@@ -111,7 +114,8 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
   /** After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are remembered. */
   function forgettable({ final }: ChainView): number {
     const { checkpoint } = ledger;
-    const doubted = source.repeats ? final : Math.min(final, checkpoint.verifiedBlock) - deepestFork(checkpoint);
+    const unchecked = Math.min(final, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
+    const doubted = source.seesBooks ? unchecked - deepestFork(checkpoint) : final;
     return Math.min(floorOf(checkpoint), doubted);
   }
 

@@ -25,6 +25,8 @@ export interface Checkpoint extends JobList {
   finalBlock: number;
   /** The head when `finalBlock` last rose. */
   finalMovedAt?: number;
+  /** The provider has had a `finalized` tag, so a failure to read it does not make `finalityDepth` final. */
+  tagged?: boolean;
   /** Up to here nothing more will turn up. It is never past a job. */
   verifiedBlock: number;
   /** The newest block of any event that is no longer remembered. */
@@ -61,9 +63,14 @@ export function withCursor(checkpoint: Checkpoint, cursor: BlockHeader | undefin
   };
 }
 
-export function withFinality(checkpoint: Checkpoint, { final, head }: { final: number; head: number }): Checkpoint {
+export function withFinality(
+  checkpoint: Checkpoint,
+  view: { final: number; head: number; tagged: boolean },
+): Checkpoint {
+  const { final, head } = view;
   const moved = final > checkpoint.finalBlock || checkpoint.finalMovedAt === undefined;
-  return moved ? { ...checkpoint, finalBlock: Math.max(final, checkpoint.finalBlock), finalMovedAt: head } : checkpoint;
+  const noted = view.tagged ? { ...checkpoint, tagged: true } : checkpoint;
+  return moved ? { ...noted, finalBlock: Math.max(final, checkpoint.finalBlock), finalMovedAt: head } : noted;
 }
 
 /** How deep a fork could go, when finality last moved. */

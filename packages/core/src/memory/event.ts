@@ -27,6 +27,8 @@ export interface RememberedEvent {
   fingerprint?: string;
   /** The addresses that it is about, separated by spaces. */
   subject?: string;
+  /** What tells it from its siblings once its other fields have changed, where they can. */
+  traits?: string;
   /** What the `memo` option returned. */
   memo?: string;
   /** How often `handle` has failed on it. Counted only under `parkAfter`. */

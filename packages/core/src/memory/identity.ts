@@ -91,7 +91,9 @@ export function adoptSettings(checkpoint: Checkpoint, job: JobOf<"reconfigure">,
   const { chainId: _current, ...settings } = job.identity;
   // Derived ids begin with the stored chain id, or else with the watcher's id, so it is neither added nor dropped.
   const identity: Identity = { ...(sameKind && checkpoint.identity), ...settings, ...(chainId && { chainId }) };
-  const adopted = relaxTallies({ ...dropJob(checkpoint, job.id), identity });
+  // Another kind of scan gives other ids, so its second read of the old one's blocks would credit them again.
+  const jobs = checkpoint.jobs.filter(({ id, kind }) => id !== job.id && (sameKind || kind === "rewind"));
+  const adopted = relaxTallies({ ...checkpoint, jobs, identity });
   const unscanned = checkpoint.blockHash === null && identity.startBlock !== checkpoint.identity.startBlock;
   if (unscanned) {
     // Nothing depends on the old start, which may have been mistyped.

@@ -15,6 +15,7 @@ const event = z.object({
   blockHash: z.string().nullable(),
   fingerprint: text,
   subject: text,
+  traits: text,
   memo: text,
 });
 
@@ -48,6 +49,7 @@ const counts = { earliest: whole, logIndex: whole, revision: whole, revisedAt: w
 const version2 = common.extend({
   version: z.literal(FORMAT_VERSION),
   finalMovedAt: whole,
+  tagged: z.boolean().optional(),
   verifiedBlock: z.int(),
   forgottenThrough: whole,
   reconfigured: span.optional(),

@@ -14,6 +14,9 @@ function createOrphanTest(chain: ChainReader, signal: AbortSignal) {
   };
 }
 
+/** Checkpoint format 1 has events without a hash. They count as orphans, so ask about them only after a fork. */
+export const isPlaced = ({ blockHash }: RememberedEvent): boolean => blockHash !== null;
+
 /** The canonical hash. A missing block is lag, unless a later one exists: then the height has none. */
 export async function hashAt(chain: ChainReader, height: number, signal: AbortSignal): Promise<string> {
   const next = await chain.nearest(height, height + BLOCKS_AT_ONCE, signal);

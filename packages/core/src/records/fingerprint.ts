@@ -1,3 +1,4 @@
+import { eventKey } from "../memory/event.ts";
 import { digestOfText, isLogId } from "./event-id.ts";
 
 /** Fields that a reorg changes without changing the event. ethers logs also carry their provider. */
@@ -5,12 +6,15 @@ const POSITIONAL =
   /^(block([A-Z]\w*)?|(log|transaction)Index|index|timestamp|confirmations|removed|provider|interface|fragment)$/;
 /** Fields that tell of the merchant's clock or books, rather than of the payment. */
 const PASSING = /(At|_at|[tT]ime(stamp)?|^date|Date|_date|[sS]tatus|^state)$/;
+/** Fields that tell one payment from another of its transaction. */
+const TELLING = /(\.(id|invoice|order|ref|reference|memo|label|nonce|amount|amountAtomic|value|data)|Id|ID|_id)$/;
 const ADDRESS = /^0x[\da-f]{40}$/i;
 
 // A record may hold an ORM's entity, with cycles and a connection behind it.
 const MAX_DEPTH = 3;
 const MAX_VALUES = 256;
 const MAX_ADDRESSES = 8;
+const MAX_TRAITS = 8;
 
 /** A built-in scan's transfer keeps its own fingerprint inside a wrapper, so that a store's records match it. */
 function amountOfTransfer(record: unknown): string | undefined {
@@ -36,6 +40,22 @@ export function steadyFingerprint(record: unknown): string {
 export function defaultSubject(record: unknown): string {
   const addresses = valuesIn(record).flatMap(([, value]) => (ADDRESS.test(value) ? value.toLowerCase() : []));
   return [...new Set(addresses)].slice(0, MAX_ADDRESSES).join(" ");
+}
+
+/** Short digests of a record's ids, amounts and addresses, as `name=value`, separated by spaces. */
+export function defaultTraits(record: unknown): string {
+  const telling = valuesIn(record).filter(([path, value]) => TELLING.test(path) || ADDRESS.test(value));
+  const short = (text: string) => (eventKey(text.toLowerCase()) >>> 0).toString(36);
+  return telling
+    .slice(0, MAX_TRAITS)
+    .map(([path, value]) => `${short(path)}=${short(value)}`)
+    .join(" ");
+}
+
+/** Whether two records could be one payment: no field that both have differs. */
+export function traitsAgree(a: string, b: string): boolean {
+  const values = new Map(a.split(" ").map((trait) => [trait.split("=")[0], trait]));
+  return b.split(" ").every((trait) => (values.get(trait.split("=")[0]) ?? trait) === trait);
 }
 
 /** A record's lasting values by their paths, the shallowest first. */

@@ -144,7 +144,7 @@ function toEvent<Record, Tx>(
   const [fingerprint, subject, logIndex] = [source.fingerprint(record), source.subject(record), logIndexOf(record)];
   const event: RememberedEvent = { id, state, blockNumber, blockHash, fingerprint };
   // Only what is there: a plain store may keep `undefined` apart from absent.
-  const optional = { subject, logIndex, earliest, memo: callbacks.memo?.(record) };
+  const optional = { subject, traits: source.traits?.(record), logIndex, earliest, memo: callbacks.memo?.(record) };
   const kept = { revision: known?.revision, revisedAt: known?.revisedAt, failures: known?.failures };
   for (const [name, value] of Object.entries({ ...optional, ...kept })) {
     if (value !== undefined) Object(event)[name] = value;

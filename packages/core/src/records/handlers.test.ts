@@ -91,3 +91,17 @@ test("a parked event lets the rest go on, holds verifiedBlock, and is handled on
   await expect.poll(watcher.status).toMatchObject({ parked: 0, healthy: true, verifiedBlock: chain.head - 100 });
   expect(done).toEqual(["2", "1"]);
 });
+
+test("a parked event that is given up never becomes final", async () => {
+  const { chain, watch, payAndConfirm } = watchedChain();
+  const onFinal = vi.fn();
+  const watcher = watch({ parkAfter: 1, handle: () => Promise.reject(new Error("poison")), onFinal });
+  payAndConfirm(1);
+  await watcher.catchUp();
+  chain.mine(6_100);
+  await watcher.catchUp();
+  await watcher.dropJob(watcher.status().jobs[0].id);
+  await watcher.catchUp();
+  expect(watcher.status().parked).toBe(0);
+  expect(onFinal).not.toHaveBeenCalled();
+});

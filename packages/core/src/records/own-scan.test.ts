@@ -1,4 +1,4 @@
-import { rpcProvider } from "chain-watcher";
+import { repeatable, rpcProvider } from "chain-watcher";
 import { testAddress } from "chain-watcher/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
@@ -103,6 +103,44 @@ test("blocks that were read while an orphan's invoice looked paid are read twice
   shop.omit = ({ to }) => to === ANN && omissions-- > 0;
   for (let run = 0; run < 2; run++) await shop.watch({ confirmations: 0 }).catchUp();
   expect([...shop.paid.values()].sort()).toEqual([ANN, BOB].sort());
+});
+
+test.for([
+  ["its invoice's balance has changed", (scan) => scan({ invoice: { id: 7, due: 50 } })],
+  ["a deploy has added a field", (scan) => scan({ invoice: { id: 7, due: 100 }, currency: "USDC" })],
+  ["the scan has been declared repeatable", (scan) => repeatable(scan({ invoice: { id: 7, due: 100 } }))],
+])("a record without a log index is known again after %s", async ([, laterScan]) => {
+  const { chain, watch, payAndConfirm, handled, errors } = watchedChain();
+  const { transaction, block: blockNumber } = payAndConfirm(50);
+  const { hash: blockHash } = await chain.provider.request({ method: "eth_getBlockByNumber", params: [blockNumber] });
+  const payment = { transactionHash: transaction.hash, blockNumber, blockHash, amount: 50 };
+  const scan = (fields) => (range) => (range.fromBlock <= blockNumber ? [{ ...payment, ...fields }] : []);
+  await watch({ scan: scan({ invoice: { id: 7, due: 100 } }) }).catchUp();
+  chain.mine(6_100);
+  await watch({ scan: laterScan(scan) }).catchUp();
+  expect([handled.length, errors]).toEqual([1, []]);
+});
+
+test("a sibling that differs only in its invoice is a payment of its own", async () => {
+  const { chain, watch, payAndConfirm, handled } = watchedChain();
+  const { transaction, block } = payAndConfirm(50);
+  const scanFor = (invoiceId) => (range) =>
+    range.fromBlock <= block ? [{ transactionHash: transaction.hash, invoiceId }] : [];
+  await watch({ scan: scanFor(1) }).catchUp();
+  chain.mine(6_100);
+  await watch({ scan: scanFor(2) }).catchUp();
+  expect(handled.map(({ eventId }) => eventId.at(-1))).toEqual(["0", "1"]);
+});
+
+test("a key that the provider quotes back through the scan is not passed on", async () => {
+  const { chain, watch } = watchedChain();
+  const provider = { request: chain.provider.request, transport: { url: "https://rpc.example/v2/SECRETKEY123" } };
+  const scan = () => Promise.reject(new Error("key SECRETKEY123 is over its quota"));
+  chain.mine(20);
+  const { message, cause } = await watch({ provider, scan })
+    .runOnce()
+    .catch((error) => error);
+  expect(`${message} ${cause}`).toMatch(/^(?!.*SECRETKEY).*over its quota/);
 });
 
 test("a range cap is found through rpcProvider's own errors too", async () => {

@@ -8,7 +8,7 @@ import { hasMoved, recognise } from "./recognise.ts";
 
 export interface Memory<Record> {
   ledger: Pick<Ledger<unknown>, "find" | "recall">;
-  source: Pick<Source<Record>, "fingerprint" | "subject">;
+  source: Pick<Source<Record>, "fingerprint" | "subject" | "traits">;
   /** False where the user names the records: such ids are taken as they come. */
   derivesIds: boolean;
 }

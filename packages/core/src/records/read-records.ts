@@ -2,7 +2,8 @@ import type { ChainReader } from "../adapters/chain-reader.ts";
 import { assertCanonical, cacheHeaders } from "../adapters/provider.ts";
 import type { ScanContext } from "../adapters/scan.ts";
 import type { Source } from "../adapters/source.ts";
-import { guarded } from "../support/errors.ts";
+import { ChainWatcherError, wrapError } from "../support/errors.ts";
+import { describeError, redactorOf } from "../support/redact.ts";
 import type { Span } from "../support/spans.ts";
 import { describeRecords, type Found, type Naming } from "./describe-records.ts";
 
@@ -35,16 +36,22 @@ export function createRecordReader<Record>(
     return { reread: 0, expected: [], ...options, trusted, startBlock: known().startBlock, header };
   }
 
+  /** A scan that uses the watcher's client passes on the provider's words, which may quote the key. */
+  function withoutSecrets(error: unknown): unknown {
+    const text = describeError(error);
+    const redacted = redactorOf(source.provider)(text);
+    return redacted === text || error instanceof ChainWatcherError ? error : new Error(redacted);
+  }
+
   async function read(span: Span, options: ReadOptions): Promise<Read<Record>> {
     const context = contextFor(options, span.to <= options.settledBlock);
-    const { found, through } = await guarded(
-      "SCAN_FAILED",
-      `Scanning blocks ${span.from}-${span.to} failed`,
-      async () => {
-        const { records, through } = await source.read(span, context);
-        return { found: describeRecords(records, { from: span.from, to: through }, known()), through };
-      },
-    );
+    const scan = async () => {
+      const { records, through } = await source.read(span, context);
+      return { found: describeRecords(records, { from: span.from, to: through }, known()), through };
+    };
+    const { found, through } = await scan().catch((error) => {
+      throw wrapError(withoutSecrets(error), "SCAN_FAILED", `Scanning blocks ${span.from}-${span.to} failed`);
+    });
     const last = found.findLast(({ blockHash }) => blockHash);
     if (last && !context.trusted) assertCanonical(last, await context.header(last.blockNumber));
     if (found.some(({ blockHash }) => !blockHash)) {

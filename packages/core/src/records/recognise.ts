@@ -2,6 +2,7 @@ import type { Source } from "../adapters/source.ts";
 import type { RememberedEvent } from "../memory/event.ts";
 import { type Found, logIndexOf } from "./describe-records.ts";
 import { isLogId } from "./event-id.ts";
+import { traitsAgree } from "./fingerprint.ts";
 
 // A derived id ends in a count within one answer, so it shifts when another answer lacks or reorders the record's
 // siblings. Where some of them are known already, memory has the last word.
@@ -12,6 +13,7 @@ interface Sibling<Record> {
   fingerprint: string;
   logIndex: number | undefined;
   subject: string | undefined;
+  traits: string | undefined;
 }
 
 type Test = (sibling: Sibling<unknown>, event: RememberedEvent) => boolean;
@@ -32,6 +34,10 @@ const sameParties: Test = ({ subject }, event) => {
   return mine.every((address) => its.includes(address)) || its.every((address) => mine.includes(address));
 };
 
+/** A user's record may carry their own state, such as what an invoice still owes, or gain a field in a deploy. */
+const sameTraits: Test = ({ traits }, event) =>
+  traits !== undefined && event.traits !== undefined && traitsAgree(traits, event.traits);
+
 /** Within one block nothing changes. But an event from checkpoint format 1 has too little on record to tell. */
 const mayHaveChanged: Test = ({ found }, event) =>
   hasMoved(found, event) || event.state === "past" || !event.fingerprint || event.subject === undefined;
@@ -41,6 +47,7 @@ const TESTS: Test[][] = [
   [sameContent, samePosition],
   [sameContent],
   [samePosition, sameParties],
+  [sameTraits],
   [mayHaveChanged, sameParties],
 ];
 
@@ -57,7 +64,7 @@ function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string,
 export function recognise<Record>(
   found: readonly Found<Record>[],
   known: readonly RememberedEvent[],
-  source: Pick<Source<Record>, "fingerprint" | "subject">,
+  source: Pick<Source<Record>, "fingerprint" | "subject" | "traits">,
 ): void {
   if (known.length === 0) return;
   const families = groupByStem(known);
@@ -72,6 +79,7 @@ export function recognise<Record>(
         fingerprint: source.fingerprint(record),
         logIndex: logIndexOf(record),
         subject: source.subject(record),
+        traits: source.traits?.(record),
       };
     });
     nameNewcomers(stem, matchSiblings(described, events), events);

@@ -8,7 +8,7 @@ import type { RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
 import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
-import { findOrphans } from "./find-orphans.ts";
+import { findOrphans, isPlaced } from "./find-orphans.ts";
 import type { Handlers } from "./handlers.ts";
 
 export const orphaned = ({ id }: RememberedEvent): Change => ({ type: "orphaned", id });
@@ -36,7 +36,7 @@ export interface Reverts {
 interface Parts<Tx> {
   ledger: Ledger<Tx>;
   chain: ChainReader;
-  source: Pick<Source<unknown>, "repeats">;
+  source: Pick<Source<unknown>, "seesBooks">;
   handlers: Handlers<Tx>;
   monitor: Pick<Monitor, "reverted">;
   callbacks: Pick<Callbacks<never, Tx>, "onRevert">;
@@ -58,7 +58,7 @@ export function createReverts<Tx>(parts: Parts<Tx>): Reverts {
         describe: ({ id }) => `Reverting ${id}`,
         call: ({ id, memo, revision = 1 }, tx) => callbacks.onRevert?.(id, { memo, revision, tx }),
         draft: (done) => ({
-          checkpoint: source.repeats ? undefined : readAgain(ledger.checkpoint, done),
+          checkpoint: source.seesBooks ? readAgain(ledger.checkpoint, done) : undefined,
           remember: done.map(({ memo: _memo, ...event }) => ({ ...event, state: "past" })),
           changes: done.map(({ id, revision = 1 }) => ({ type: "reverted", id, revision })),
         }),
@@ -74,8 +74,8 @@ export function createReverts<Tx>(parts: Parts<Tx>): Reverts {
     const open = await ledger.find({ states: ["undecided", "reverting"] });
     // No anchor vouches for what a failed range or a rewind left ahead of the cursor.
     const span = { from: ledger.checkpoint.blockNumber + 1, to: head };
-    const ahead = await ledger.find({ states: ["replaying", "handled"], span });
-    // A parked event lies behind the cursor, where any reorg shows as a rewind.
+    const ahead = (await ledger.find({ states: ["replaying", "handled"], span })).filter(isPlaced);
+    // A parked event's job finds out whether it is an orphan.
     const parked = new Set(jobsOf(ledger.checkpoint, "retry").map(({ eventId }) => eventId));
     const undecided = open.filter(({ id, state, blockNumber }) => {
       return state === "undecided" && blockNumber <= head && !parked.has(id);

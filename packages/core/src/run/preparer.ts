@@ -44,6 +44,11 @@ export class Preparer {
     return { scope: identity?.chainId ?? settings.id, startBlock };
   }
 
+  get #taggedFinal(): number | undefined {
+    const checkpoint = this.#parts.ledger.current ?? this.#lastLoaded;
+    return checkpoint?.tagged ? checkpoint.finalBlock : undefined;
+  }
+
   async identity(signal: AbortSignal): Promise<Identity> {
     this.#identity ??= await learnIdentity(this.#parts, this.#parts.output, signal);
     return this.#identity;
@@ -52,7 +57,12 @@ export class Preparer {
   /** For the process that leads. */
   async toLead(fresh: boolean, signal: AbortSignal): Promise<ChainView> {
     const { ledger, intake, monitor } = this.#parts;
-    const looking = this.#look({ fresh, cursor: ledger.current?.blockNumber ?? -1, signal });
+    const looking = this.#look({
+      fresh,
+      cursor: ledger.current?.blockNumber ?? -1,
+      taggedFinal: this.#taggedFinal,
+      signal,
+    });
     looking.catch(() => {}); // other settings, or a wrong chain, are the more useful error
     const identity = await this.identity(signal);
     const waiting = ledger.stored && checkIdentity(ledger.stored, identity, this.#parts.settings.id);
@@ -63,8 +73,9 @@ export class Preparer {
     // After the head is known: an address added from here on can only be paid in blocks beyond it.
     await intake.look(ledger.checkpoint.book);
     const checkpoint = intake.adopt(ledger.checkpoint, view.head);
+    // The filter first: a backfill may start the moment that it is on the list.
+    await this.syncFilter(checkpoint ?? ledger.checkpoint);
     if (checkpoint) await ledger.commit({ checkpoint });
-    await this.syncFilter(ledger.checkpoint);
     return view;
   }
 
@@ -88,7 +99,7 @@ export class Preparer {
   }
 
   glance(signal: AbortSignal): Promise<ChainView> {
-    return this.#glance({ fresh: true, cursor: Number.POSITIVE_INFINITY, signal });
+    return this.#glance({ fresh: true, cursor: -1, taggedFinal: this.#taggedFinal, signal });
   }
 
   syncFilter(checkpoint: Checkpoint | undefined): Promise<void> {

@@ -1,5 +1,6 @@
-import { usdcBaseScan } from "chain-watcher";
+import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
 import { postgresCheckpointStore } from "chain-watcher/postgres";
+import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import { describe, expect, test, vi } from "vitest";
 import { noPostgres, openPool, usePostgres } from "../../../../test/support/postgres.ts";
@@ -17,6 +18,17 @@ test("another kind of watcher is refused on a stored cursor", async () => {
   payAndConfirm(1);
   await watch().catchUp();
   await expect(watch({ scan: () => [] }).start()).rejects.toMatchObject({ retryable: false });
+});
+
+test("another kind of scan that takes over credits nothing again under its own ids", async () => {
+  const { chain, watch, payAndConfirm, handled } = watchedChain();
+  const { transaction } = payAndConfirm(1);
+  await watch({ scan: () => [{ transactionHash: transaction.hash }] }).catchUp();
+  const next = watch();
+  await next.reconfigure();
+  chain.mine(6_100);
+  await next.catchUp();
+  expect(handled).toHaveLength(1);
 });
 
 test("stop and then start, at once, settle both", async () => {
@@ -63,6 +75,29 @@ test("a plain store that grows large is saved once a poll, with a warning that n
   expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringMatching(/sqliteCheckpointStore/)]]);
 });
 
+async function expectReuseKept({ chain, handled }, addressBook, watch) {
+  await addressBook.add(TILL, { label: "first", fromBlock: chain.head });
+  chain.pay({ to: TILL, amount: 1 });
+  chain.mine(5);
+  await addressBook.remove(TILL);
+  await addressBook.add(TILL, { label: "second", fromBlock: chain.head });
+  chain.pay({ to: TILL, amount: 2 });
+  chain.mine(13);
+  await watch(usdcBaseScan({ provider: chain.provider, addressBook })).catchUp();
+  expect(handled.map(({ amountAtomic, label }) => `${amountAtomic} ${label}`)).toEqual(["1 first", "2 second"]);
+}
+
+test.for([
+  ["memory", memoryAddressBook],
+  ["SQLite", () => sqliteCheckpointStore({ path: ":memory:" }).addressBook("test")],
+])(
+  "an address that was paid, removed and reused in %s while the watcher was down keeps that payment",
+  async ([, open]) => {
+    const world = watchedChain();
+    await expectReuseKept(world, open(), (scan) => world.watch({ scan }));
+  },
+);
+
 describe.skipIf(noPostgres)("beside a replica that is scanning", () => {
   const server = usePostgres();
 
@@ -73,6 +108,15 @@ describe.skipIf(noPostgres)("beside a replica that is scanning", () => {
     await leader.start();
     return { ...world, leader, watch };
   }
+
+  test("an address that was paid, removed and reused meanwhile keeps that payment and its label", async () => {
+    const { chain, watch, handled, leader } = await replicas();
+    await leader.stop();
+    const watcher = watch({ id: "book" });
+    await expectReuseKept({ chain, handled }, watcher.adapters.checkpointStore.addressBook("book"), (scan) =>
+      watch({ id: "book", scan }),
+    );
+  });
 
   test("a standby says that it is one, and is refused if its settings differ", async () => {
     const { chain, watch } = await replicas();
@@ -97,6 +141,7 @@ describe.skipIf(noPostgres)("beside a replica that is scanning", () => {
     await expect.poll(amounts).toEqual(["2"]);
     const next = watch({ scan: scanOf(chain, SHOP, TILL) });
     expect(await next.reconfigure({ fromBlock: startBlock })).toMatchObject({ pending: true, fromBlock: startBlock });
+    await expect.poll(() => leader.status().alerts).toEqual([expect.stringMatching(/New settings wait/)]);
     await next.start();
     await leader.stop();
     await expect.poll(amounts).toEqual(["2", "1"]);

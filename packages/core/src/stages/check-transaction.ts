@@ -51,11 +51,8 @@ export function createTransactionChecker<Record>({ chain, source, records, prepa
     const receipt = await chain.receipt(hash, signal);
     if (!receipt) return unknown();
     const { blockNumber } = receipt;
-    const [view, header] = await Promise.all([
-      preparer.glance(signal),
-      chain.header(blockNumber, signal),
-      preparer.toRead(signal),
-    ]);
+    await preparer.toRead(signal);
+    const [view, header] = await Promise.all([preparer.glance(signal), chain.header(blockNumber, signal)]);
     // A node can go on serving the receipt of a block that was replaced.
     if (header && header.hash !== receipt.blockHash) return unknown();
     const found = await recordsOf(hash, receipt, signal);

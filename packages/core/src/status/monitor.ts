@@ -100,8 +100,8 @@ export class Monitor {
     return "onFinal or onVerified keeps failing, so verifiedBlock stands still. See the last error.";
   }
 
-  #troubles(state: WatcherState): { stall?: string; cursor?: string; finality?: string } {
-    const { blockNumber: cursor = -1, finalBlock = -1, finalMovedAt } = this.#probe.checkpoint() ?? {};
+  #troubles(state: WatcherState): { stall?: string; cursor?: string; finality?: string; settings?: string } {
+    const { blockNumber: cursor = -1, finalBlock = -1, finalMovedAt, jobs = [] } = this.#probe.checkpoint() ?? {};
     const { head = cursor, final = Number.POSITIVE_INFINITY } = this.view ?? {};
     const [busyWith, stillFor] = [this.#probe.busyWith(), final > finalBlock ? 0 : head - (finalMovedAt ?? head)];
     return {
@@ -110,6 +110,10 @@ export class Monitor {
       }),
       ...(cursor > head + REPLICA_LAG && {
         cursor: `The cursor, ${cursor}, is beyond the head, so nothing is scanned. Check the start block and the provider, and whether the chain was reset.`,
+      }),
+      ...(jobs.some(({ kind }) => kind === "reconfigure") && {
+        settings:
+          "New settings wait for a watcher that has them, and verifiedBlock with them. Restart with those, or drop their job.",
       }),
       ...(stillFor > this.#settings.finalityDepth && {
         finality: `The provider's finalized block has stood at ${final} while the head ran on, so nothing becomes final. Check the chain's status, or use another provider.`,

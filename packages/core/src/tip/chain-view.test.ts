@@ -57,3 +57,22 @@ test("a reorg of 4,000 paid blocks costs under 100 calls", async () => {
   expect(onRevert).toHaveBeenCalledTimes(4_000);
   expect(calls() - before).toBeLessThan(100);
 });
+
+test("a new process that fails to read the finalized tag does not fall back on a depth", async () => {
+  const { chain, watch, payAndConfirm } = watchedChain({ finalityDepth: 15_000 });
+  const onFinal = vi.fn();
+  payAndConfirm(1);
+  await watch({ onFinal }).catchUp();
+  chain.mine(11_000);
+  chain.provider.tags = false;
+  await watch({ onFinal }).catchUp();
+  expect(onFinal).not.toHaveBeenCalled();
+});
+
+test("an absurd head does not make checkTransaction call a new payment confirmed", async () => {
+  const { chain, watch } = watchedChain();
+  const { hash } = chain.pay({ to: SHOP, amount: 5 });
+  chain.mine();
+  chain.provider.intercept = ({ method }, serve) => (method === "eth_blockNumber" ? hex(chain.head * 9) : serve());
+  await expect(watch().checkTransaction(hash)).rejects.toMatchObject({ retryable: true });
+});

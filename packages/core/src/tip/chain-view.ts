@@ -6,6 +6,9 @@ import { ChainWatcherError } from "../support/errors.ts";
 /** How far a replica may lag. Some chains call the head itself final, but such a replica still omits its logs. */
 export const REPLICA_LAG = 64;
 
+/** A tag that used to be there is waited for, until this many more times `finalityDepth` have passed. */
+const TAG_PATIENCE = 9;
+
 /** The heights that one poll works with. */
 export interface ChainView {
   head: number;
@@ -15,6 +18,8 @@ export interface ChainView {
   confirmedHeader: BlockHeader | undefined;
   /** The newest block that can no longer be reorged. */
   final: number;
+  /** Whether that is the provider's word, rather than a depth. */
+  tagged: boolean;
   /** The newest block that is due for its second read: final or `finalityDepth` deep, and on every replica. */
   settled: number;
   /** The newest block that is both. Nothing that is read up to here will change. */
@@ -27,6 +32,8 @@ export interface LookOptions {
   /** Trust nothing from earlier polls. */
   fresh: boolean;
   cursor: number;
+  /** The final block on record, if a tag gave it. */
+  taggedFinal: number | undefined;
   signal: AbortSignal;
 }
 
@@ -84,11 +91,14 @@ export function createChainViewer(
     const { head, confirmed: named } = await headAndTags(options);
     const { confirmed, confirmedHeader } = await confirmedAt(head, named, options);
     const deep = Math.min(head, checked.head) - finalityDepth;
-    const final = Math.min(head, finalized?.number ?? deep);
+    const { taggedFinal } = options;
+    const untagged = taggedFinal === undefined ? deep : Math.max(taggedFinal, deep - TAG_PATIENCE * finalityDepth);
+    const final = Math.min(head, finalized?.number ?? untagged);
     const settled = Math.min(Math.max(final, deep), head - Math.min(REPLICA_LAG, finalityDepth));
     firstSeen ??= confirmedHeader;
     const blockTimeMs = blockTime(finalized, confirmedHeader) ?? blockTime(firstSeen, confirmedHeader);
-    return { head, confirmed, confirmedHeader, final, settled, history: Math.min(final, settled), blockTimeMs };
+    const tagged = finalized !== undefined;
+    return { head, confirmed, confirmedHeader, final, tagged, settled, history: Math.min(final, settled), blockTimeMs };
   };
 }
 

@@ -1,3 +1,4 @@
+import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
 import { expect, test, vi } from "vitest";
 import { SHOP, watchedChain } from "../../../../test/support/watcher.ts";
 
@@ -129,7 +130,7 @@ test.for([
 ])("a reorg below %s is fatal", async ([, tags]) => {
   const { chain, watch, reorg, block } = await paidAndHandled({ finalityDepth: 100 }, { finalityDepth: 100 });
   chain.provider.tags = tags;
-  chain.mine(200);
+  chain.mine(1_200);
   await watch().catchUp();
   reorg(block);
   await expect(watch().catchUp()).rejects.toMatchObject({ code: "REORG_BELOW_FINALITY", retryable: false });
@@ -156,4 +157,43 @@ test("an operator's rewind that would stop short of the fork goes on to the anch
   expect(watcher.status().cursor).toBe(block);
   await watcher.catchUp();
   expect(log.filter(([, eventId]) => eventId !== id).map(([call]) => call)).toEqual(["handle", "revert"]);
+});
+
+test("an orphan that was backfilled before the start block is reverted", async () => {
+  const { chain, watch, payAndConfirm, reorg, reorgs } = watchedChain();
+  const [addressBook, onRevert, { block }] = [memoryAddressBook(), vi.fn(), payAndConfirm(5)];
+  chain.mine(3);
+  const watcher = watch({
+    startBlock: undefined,
+    scan: usdcBaseScan({ provider: chain.provider, addressBook }),
+    onRevert,
+  });
+  await addressBook.add(SHOP, { fromBlock: block });
+  await watcher.catchUp();
+  reorg(block);
+  await watcher.catchUp();
+  expect([onRevert.mock.calls.length, reorgs.length]).toEqual([1, 1]);
+});
+
+test("a parked orphan ahead of the cursor skips no block", async () => {
+  const { chain, watch } = watchedChain();
+  const handle = vi.fn().mockRejectedValue(new Error("down"));
+  const watcher = watch({ parkAfter: 2, handle });
+  chain.mine(20);
+  await watcher.catchUp();
+  const fork = chain.mine(20) - 5;
+  for (const amount of [1, 2]) chain.pay({ to: SHOP, amount });
+  const block = chain.mine(13) - 12;
+  for (let run = 0; run < 2; run++) await expect(watcher.runOnce()).rejects.toThrow();
+  expect(watcher.status().parked).toBe(1);
+  handle.mockReset();
+  chain.fork(fork);
+  chain.mine(2);
+  chain.pay({ to: SHOP, amount: 77 });
+  chain.mine(block + 2 - chain.head);
+  await watcher.runOnce();
+  chain.mine(20);
+  await watcher.catchUp();
+  expect(handle.mock.lastCall[0].amountAtomic).toBe("77");
+  expect(watcher.status().parked).toBe(0);
 });

@@ -6,7 +6,7 @@ import type { Anchor } from "../memory/anchors.ts";
 import { floorOf, rewindCheckpoint } from "../memory/checkpoint.ts";
 import type { RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
-import { findOrphans, hashAt } from "../records/find-orphans.ts";
+import { findOrphans, hashAt, isPlaced } from "../records/find-orphans.ts";
 import type { Handlers } from "../records/handlers.ts";
 import { orphaned } from "../records/reverts.ts";
 import type { Callbacks, Settings } from "../settings.ts";
@@ -43,6 +43,8 @@ interface Rewind {
   anchor?: Anchor | undefined;
   proven?: readonly RememberedEvent[];
   job?: Job;
+  /** The cursor's block stands. */
+  unforked?: boolean;
 }
 
 export function createRewinder<Tx>({ ledger, chain, handlers, monitor, callbacks, settings }: Parts<Tx>): Rewinder {
@@ -96,13 +98,13 @@ export function createRewinder<Tx>({ ledger, chain, handlers, monitor, callbacks
     const first = Math.min(...proven.map(({ blockNumber }) => blockNumber));
     // A halt for these has been answered already, if a rewind went past them.
     if (proven.some(({ state }) => state !== "replaying")) await haltIfAsked(first, undefined);
-    await rewindTo({ block: first - 1, proven }, signal);
+    await rewindTo({ block: Math.min(first - 1, ledger.checkpoint.blockNumber), proven }, signal);
   }
 
   async function runJob(job: Job, signal: AbortSignal): Promise<void> {
     const { checkpoint } = ledger;
     const wanted = Math.min(job.from - 1, checkpoint.blockNumber);
-    if (!(await cursorWasReplaced(signal))) return rewindTo({ block: wanted, job }, signal);
+    if (!(await cursorWasReplaced(signal))) return rewindTo({ block: wanted, job, unforked: true }, signal);
     // Stopping short of the fork would vouch for blocks that were never scanned. Only an anchor is sure to be before it.
     const [anchor, floor] = [await newestStanding(wanted, signal), floorOf(checkpoint)];
     if (anchor || floor < 0) return rewindTo({ block: anchor?.number ?? -1, anchor, job }, signal);
@@ -125,11 +127,11 @@ export function createRewinder<Tx>({ ledger, chain, handlers, monitor, callbacks
     return { standing: remembered.filter(isStanding), recalled };
   }
 
-  async function rewindTo({ block, anchor, proven = [], job }: Rewind, signal: AbortSignal): Promise<void> {
+  async function rewindTo({ block, anchor, proven = [], job, unforked }: Rewind, signal: AbortSignal): Promise<void> {
     const before = ledger.checkpoint;
-    const { standing, recalled } = await eventsAfter(Math.max(block, before.startBlock - 1));
+    const { standing, recalled } = await eventsAfter(block);
     const known = [...standing, ...recalled];
-    const suspects = known.filter(({ blockNumber }) => blockNumber > (anchor?.number ?? -1));
+    const suspects = known.filter((event) => (unforked ? isPlaced(event) : event.blockNumber > (anchor?.number ?? -1)));
     const gone = new Set([...proven, ...(await findOrphans(chain, suspects, signal))].map(({ id }) => id));
     const orphans = known.filter(({ id }) => gone.has(id));
     const target = await targetAt(

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { ChainWatcherError, createBreather } from "@chain-watcher/core";
 import {
+  type AddressChange,
   type AddressInput,
   forEachGently,
   MAX_ADDRESSES,
@@ -21,6 +22,7 @@ export interface Watched {
   /** 0 for a configured address. */
   version: number;
   removed: boolean;
+  earlier?: AddressChange["earlier"];
 }
 
 /** The addresses that a scan was created with. */

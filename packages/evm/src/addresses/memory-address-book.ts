@@ -38,7 +38,8 @@ export function memoryAddressBook(): AddressBook {
         const older = watched(entry.address);
         const merged = mergeEntries(older, entry);
         const same = older && older.label === merged.label && older.fromBlock === merged.fromBlock;
-        if (!same) record({ ...merged, removed: false });
+        const { label, fromBlock, version, removed, earlier } = latest.get(entry.address) ?? { version: 0 };
+        if (!same) record({ ...merged, removed: false, earlier: removed ? { label, fromBlock, version } : earlier });
       }
     },
     delete(addresses) {

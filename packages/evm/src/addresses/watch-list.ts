@@ -54,20 +54,23 @@ export class WatchList {
     });
   }
 
-  #apply({ address, label, fromBlock, version, removed }: AddressChange): void {
+  #apply(change: AddressChange): void {
+    const { address, label, fromBlock, version, removed } = change;
     this.version = version;
     if (removed && version <= this.#progress.retired) {
       this.#drop(address);
       return;
     }
     const before = this.#booked.get(address);
-    // What was watched until now still is: some of those blocks await their second read.
-    const first = before && (before.fromBlock ?? 0) < (fromBlock ?? 0) ? before.fromBlock : fromBlock;
+    // Where the storage does not say, what was watched until now still is.
+    const until = before?.removed ? before.version : version;
+    const earlier = change.earlier ?? (before && { label: before.label, fromBlock: before.fromBlock, version: until });
     this.#booked.set(address, {
       label: label ?? (removed ? before?.label : undefined),
-      fromBlock: first,
+      fromBlock,
       version,
       removed,
+      earlier,
     });
     this.#changes.addresses.push(address);
     this.#changes.versions.push(version);
@@ -94,6 +97,12 @@ export class WatchList {
       first,
       last: removed ? watchedUntil(this.#progress, booked.version) : Infinity,
     };
+  }
+
+  /** What an address was called in a block before its present entry's first, if it counted then. */
+  earlierAt({ earlier }: Watched, block: number, startBlock: number): Pick<Watched, "label"> | undefined {
+    if (!earlier || block < (earlier.fromBlock ?? startBlock)) return undefined;
+    return block <= watchedUntil(this.#progress, earlier.version) ? { label: earlier.label ?? undefined } : undefined;
   }
 
   isConfigured(address: string): boolean {

@@ -8,6 +8,7 @@ import { formatAmount, type Transfer, type TransferDirection } from "./transfer.
 import type { DirectionFilter } from "./transfer-queries.ts";
 
 const WORD_LENGTH = 66;
+const UNLABELLED = { label: undefined };
 
 export interface WatchedToken extends Token {
   minAmount: bigint;
@@ -36,7 +37,7 @@ interface Party {
 export async function decodeTransfers(
   logs: readonly Log[],
   { chainId, tokens, direction: wanted }: TransferFilter,
-  list: Pick<WatchList, "lookUp">,
+  list: Pick<WatchList, "lookUp" | "earlierAt">,
   context: ScanContext,
 ): Promise<Transfer[]> {
   const nextId = createFastLogIds(chainId);
@@ -44,6 +45,11 @@ export async function decodeTransfers(
   const partyOf = createPartyCache((address) => list.lookUp(address, context.startBlock));
   const { addedAfter = -1 } = context;
   const transfers: Transfer[] = [];
+
+  function entryAt({ entry }: Party, block: number) {
+    if (entry && block < entry.first) return list.earlierAt(entry, block, context.startBlock);
+    return entry && block <= entry.last ? entry : undefined;
+  }
 
   for (const given of logs) {
     const token = tokens.get(given.address);
@@ -55,8 +61,8 @@ export async function decodeTransfers(
     const [from, to] = [partyOf(topics[1] as string), partyOf(topics[2] as string)];
     // Once handled, a transfer is followed through reorgs whatever has become of the filter.
     const subject = subjects.size > 0 ? subjects.get(eventId) : undefined;
-    const sent = counts(from, blockNumber) || subject === from.address;
-    const received = counts(to, blockNumber) || subject === to.address;
+    const sent = entryAt(from, blockNumber) ?? (subject === from.address ? (from.entry ?? UNLABELLED) : undefined);
+    const received = entryAt(to, blockNumber) ?? (subject === to.address ? (to.entry ?? UNLABELLED) : undefined);
     const direction = from === to ? "self" : sent && received ? "internal" : received ? "incoming" : "outgoing";
     const value = amountOf(log, token);
     const isNew =
@@ -77,7 +83,7 @@ export async function decodeTransfers(
       decimals: token.decimals,
       symbol: token.symbol,
       amountUSDC: token.isUsdc ? amount : undefined,
-      label: (received ? to : from).entry?.label,
+      label: (received ?? sent)?.label,
       transactionHash: log.transactionHash,
       logIndex: log.logIndex,
       blockNumber,
@@ -90,8 +96,6 @@ export async function decodeTransfers(
   );
   return transfers;
 }
-
-const counts = ({ entry }: Party, block: number) => entry !== undefined && entry.first <= block && block <= entry.last;
 
 /** A gas coin's logs have more decimals than its `balanceOf`, which rounds down in the same way. */
 function amountOf({ data }: Log, { gasCoin, decimals }: Token): bigint {

@@ -134,3 +134,14 @@ test("enqueue refuses to work outside its own commit", async () => {
   watch();
   expect(() => watch({ id: "another" })).toThrow(/one outbox per watcher/);
 });
+
+test("a transfer that the handler did not enqueue gets no transfer.finalized", async () => {
+  const { chain, outbox, watch, payAndConfirm, entries } = await outboxWorld();
+  const handle = (transfer, context) => void (transfer.amountAtomic === "2" && outbox.enqueue(transfer, context));
+  const watcher = watch({ handle, onFinal: outbox.enqueueFinal });
+  for (const amount of [1, 2]) payAndConfirm(amount);
+  await watcher.catchUp();
+  chain.mine(6_100);
+  await watcher.catchUp();
+  expect((await entries()).map(({ type }) => type).sort()).toEqual(["transfer", "transfer.finalized"]);
+});

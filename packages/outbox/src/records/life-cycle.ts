@@ -29,9 +29,11 @@ function append(history: History, kind: MessageKind, revision: number): void {
   history.messages = history.messages.length === 0 ? [message] : [...history.messages, message];
 }
 
+const isAnnounced = ({ messages }: History): boolean => messages.some(({ kind }) => kind === "transfer");
+
 /** Its `transfer` message is due. */
 export function announce(history: History): void {
-  if (!history.messages.some(({ kind }) => kind === "transfer")) append(history, "transfer", 0);
+  if (!isAnnounced(history)) append(history, "transfer", 0);
 }
 
 /** Its block left the chain. Nothing that would credit it may be sent until a replay decides. */
@@ -87,7 +89,7 @@ export function update(history: History, current: Snapshot): void {
 
 /** Its `transfer.finalized` is due. Only a rewind below finality can make that happen twice. */
 export function finalize(history: History): void {
-  if (history.standing !== "on-chain") return;
+  if (history.standing !== "on-chain" || !isAnnounced(history)) return;
   const revision = toldRevision(history);
   const earlier = history.messages.find((each) => each.kind === "transfer.finalized" && each.revision === revision);
   if (earlier) earlier.held = false;
