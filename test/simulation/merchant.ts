@@ -3,7 +3,6 @@ import { ChainWatcherError } from "chain-watcher";
 import { lineOf, revisedBooks } from "../support/books.ts";
 
 const partiesOf = ({ transactionHash, from, to }) => `${transactionHash} ${from} ${to}`;
-const transactionOf = (eventId) => eventId.match(/0x[\da-f]{64}/)[0];
 
 function tally(transfers) {
   const counts = new Map();
@@ -15,7 +14,7 @@ function tally(transfers) {
 export function createMerchant(world, random, faults) {
   const handler = { corrected: new Map(), plain: new Map(), ledger: new Map(), final: new Set() };
   const receiver = { accepted: [], bodies: new Map(), downUntil: 0 };
-  /** Transactions that the watcher has called orphaned, and has not found since. */
+  /** Events that the watcher has called orphaned, and has not found since. */
   const inDoubt = new Set();
   /** Rules that were broken along the way. Thrown where they happen, they would only be retried. */
   const violations = [];
@@ -25,7 +24,7 @@ export function createMerchant(world, random, faults) {
   }
 
   function handle(transfer, { eventId, revision }) {
-    inDoubt.delete(transfer.transactionHash);
+    inDoubt.delete(eventId);
     mayFail();
     for (const books of [handler.corrected, handler.plain]) if (!books.has(eventId)) books.set(eventId, transfer);
     if (!handler.ledger.has(`${eventId} ${revision}`)) handler.ledger.set(`${eventId} ${revision}`, { transfer });
@@ -54,10 +53,10 @@ export function createMerchant(world, random, faults) {
     if (missing) violations.push(`block ${blockNumber} was verified without ${lineOf(missing)}`);
   }
 
-  function checkMessage({ eventId, type, transactionHash, original }, body) {
+  function checkMessage({ eventId, type, transferId, original }, body) {
     if ((receiver.bodies.get(eventId) ?? body) !== body) violations.push(`the bytes of ${eventId} changed`);
     receiver.bodies.set(eventId, body);
-    if (type === "transfer" && inDoubt.has(transactionHash)) violations.push("sent a transfer known to be orphaned");
+    if (type === "transfer" && inDoubt.has(transferId)) violations.push("sent a transfer known to be orphaned");
     // Headers from a dead fork can make a canonical block look orphaned.
     const wrongly =
       type === "transfer.reverted" && !faults.staleHeaders && !world.everDropped.has(original.transactionHash);
@@ -117,7 +116,7 @@ export function createMerchant(world, random, faults) {
     ...{ handle, onRevert, onFinal, onVerified, deliver, violations },
     /** The canonical transfers that the watcher owes the merchant. */
     required: () => [],
-    onOrphaned: (eventIds) => eventIds.map(transactionOf).map((hash) => inDoubt.add(hash)),
+    onOrphaned: (eventIds) => eventIds.map((eventId) => inDoubt.add(eventId)),
     heardOf: () =>
       new Set(
         [...handler.plain.values(), ...receiver.accepted.map((message) => message.original ?? message)].map(

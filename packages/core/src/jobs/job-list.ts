@@ -73,7 +73,8 @@ export function addReread<List extends JobList>(list: List, reread: Reread): Lis
   return replaceJob(list, neighbour.id, () => [{ ...neighbour, ...hull(neighbour, reread) }]);
 }
 
-const touches = (a: Reread, b: Reread) => a.addedAfter === b.addedAfter && a.from <= b.to + 1 && b.from <= a.to + 1;
+const touches = (a: Reread, b: Reread) =>
+  a.addedAfter === b.addedAfter && a.shallow === b.shallow && a.from <= b.to + 1 && b.from <= a.to + 1;
 
 const hull = (a: Span, b: Span): Span => ({ from: Math.min(a.from, b.from), to: Math.max(a.to, b.to) });
 

@@ -17,7 +17,7 @@ interface Narrowed {
 /**
  * Work behind the cursor. `from` and `to` are the blocks that are left, and `verifiedBlock` stays below them.
  *
- * - `reread`: the second read.
+ * - `reread`: the second read. `shallow` blocks were first read while a reorg could still replace them.
  * - `backfill`: the first read for new addresses or settings.
  * - `rescan`: one more read, on request.
  * - `retry`: a parked event.
@@ -26,7 +26,7 @@ interface Narrowed {
  */
 export type JobRequest = Span &
   (
-    | ({ kind: "reread"; tally?: Tally } & Narrowed)
+    | ({ kind: "reread"; tally?: Tally; shallow?: true } & Narrowed)
     | ({ kind: "backfill" } & Narrowed)
     | { kind: "rescan" }
     | { kind: "retry"; eventId: string }

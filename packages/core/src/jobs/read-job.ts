@@ -10,7 +10,7 @@ import type { Read, RecordReader } from "../records/read-records.ts";
 import { recognise } from "../records/recognise.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { ChainWatcherError } from "../support/errors.ts";
-import { contains, type Span } from "../support/spans.ts";
+import { contains, lengthOf, type Span } from "../support/spans.ts";
 import type { ChainView } from "../tip/chain-view.ts";
 import type { Rewinder } from "../tip/rewind.ts";
 import { wasWatched } from "./book-intake.ts";
@@ -46,8 +46,8 @@ export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" 
 /** Returns the function that reads some of a job's blocks. It commits nothing, so it can run beside the tip. */
 export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => Promise<Finish> {
   const { ledger, chain, source, records } = parts;
-  /** The jobs whose last read found something new, and is to be made once more. */
-  const surprised = new Set<number>();
+  /** The jobs whose last read is to be made once more. */
+  const repeating = new Set<number>();
 
   function read({ job, span, view, signal }: Step, expected: RememberedEvent[] = []): Promise<Read<Record>> {
     const reread = job.kind === "backfill" ? 0 : 1 + (job.failures ?? 0);
@@ -123,6 +123,17 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     };
   }
 
+  /**
+   * A replica on a dead fork can hide a reorg from the tip, and a second read is then the first of the new blocks.
+   * So it is made twice, unless that takes many requests and it has found nothing new.
+   */
+  function readsOnceMore({ id, shallow }: JobOf<"reread">, span: Span, foundNews: boolean): boolean {
+    const worthIt = foundNews || !source.repeats || lengthOf(span) <= source.freeBlocks();
+    if (repeating.delete(id) || !shallow || !worthIt) return false;
+    repeating.add(id);
+    return true;
+  }
+
   /** The blocks count as verified only if the answer accounts for every known event. */
   async function reread(step: Step<JobOf<"reread" | "retry">>): Promise<Finish> {
     const { job, span, signal } = step;
@@ -139,10 +150,8 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const { orphans, lacking } = await explainAbsence(chain, absent, { required, parked: !!retrying }, signal);
     if (orphans.length > 0) return () => parts.rewinder.recoverFrom(orphans, signal);
 
-    // Something new may mean that a replica hid a reorg, and then this was the first read of these blocks.
-    const knownIds = new Set(known.map(({ id }) => id));
-    const onceMore = !retrying && !surprised.delete(job.id) && answer.found.some(({ id }) => !knownIds.has(id));
-    if (onceMore) surprised.add(job.id);
+    const onceMore =
+      job.kind === "reread" && readsOnceMore(job, span, answer.found.length > known.length - absent.length);
 
     function advance(checkpoint: Checkpoint, done: Span): Checkpoint {
       if (lacking || onceMore) return checkpoint;

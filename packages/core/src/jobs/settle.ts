@@ -114,22 +114,21 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
   /** After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are remembered. */
   function forgettable({ final }: ChainView): number {
     const { checkpoint } = ledger;
-    const unchecked = Math.min(final, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
+    const unchecked = Math.min(final, checkpoint.blockNumber, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
     const doubted = source.seesBooks ? unchecked - deepestFork(checkpoint) : final;
     return Math.min(floorOf(checkpoint), doubted);
   }
 
   return async (view: ChainView, signal: AbortSignal): Promise<void> => {
+    const { jobs, blockNumber } = ledger.checkpoint;
+    const final = Math.min(view.final, blockNumber);
+    const take = (page: RememberedEvent[]) => finalize(page, signal);
+    await drain(["undecided", "replaying"], spansUpTo(final, jobs), take);
     // Where nobody listens for finality, a handled event needs no write before it is forgotten.
-    const handled: EventState[] = ["handled"];
-    const [toFinalize, toForget] = callbacks.onFinal ? [handled, []] : [[], handled];
-    const final = spansUpTo(
-      Math.min(view.final, ledger.checkpoint.blockNumber),
-      ledger.checkpoint.jobs.filter(mayRevert),
-    );
-    await drain(["undecided", "replaying", ...toFinalize], final, (page) => finalize(page, signal));
+    if (callbacks.onFinal) await drain(["handled"], spansUpTo(final, jobs.filter(mayRevert)), take);
     await verify(view, signal);
-    await drain(["final", ...toForget], spansUpTo(forgettable(view), ledger.checkpoint.jobs), forget);
+    const done: EventState[] = callbacks.onFinal ? ["final"] : ["final", "handled"];
+    await drain(done, spansUpTo(forgettable(view), ledger.checkpoint.jobs), forget);
     await forgetRevisions();
   };
 }

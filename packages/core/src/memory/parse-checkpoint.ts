@@ -57,7 +57,12 @@ const version2 = common.extend({
   nextJobId: z.int(),
   jobs: z.array(
     z.discriminatedUnion("kind", [
-      job.extend({ kind: z.literal("reread"), addedAfter: whole, tally: tally.optional() }),
+      job.extend({
+        kind: z.literal("reread"),
+        addedAfter: whole,
+        tally: tally.optional(),
+        shallow: z.literal(true).optional(),
+      }),
       job.extend({ kind: z.literal("backfill"), addedAfter: whole }),
       job.extend({ kind: z.literal("rescan") }),
       job.extend({ kind: z.literal("retry"), eventId: z.string() }),

@@ -70,7 +70,7 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
   function commit({ from, found, end }: Range<Record>, { view, signal }: Pass): Promise<void> {
     function advance(checkpoint: Checkpoint, done: Span, tally: Tally | undefined, cursor: BlockHeader): Checkpoint {
       const moved = withCursor(withFinality({ ...checkpoint, range: source.reach() }, view), cursor);
-      return addReread(moved, tally ? { ...done, tally } : done);
+      return addReread(moved, { ...done, ...(tally && { tally }), ...(done.to > view.final && { shallow: true }) });
     }
     const wasMissed = (item: Found<Record>) => item.blockNumber < from && wasWatched(ledger.checkpoint, source, item);
     hints.compare(found, from);
