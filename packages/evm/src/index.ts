@@ -18,6 +18,7 @@ export { chunk } from "./logs/log-query.ts";
 export type { Hex, Log } from "./logs/parse-logs.ts";
 export { causeOf, isLoopback, parseHttpUrl, parseRetryAfter } from "./net/http.ts";
 export { createHttpClient, type HttpReply } from "./net/http-client.ts";
+export { ownTurn } from "./net/own-turn.ts";
 export { type ReconcileOptions, reconcile } from "./reconcile/reconcile.ts";
 export {
   addressesSchema,

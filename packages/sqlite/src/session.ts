@@ -1,4 +1,5 @@
 import { ChainWatcherError, wrapError } from "@chain-watcher/core";
+import { ownTurn } from "@chain-watcher/evm";
 import type { DriverCommit, DriverSession } from "@chain-watcher/outbox/storage";
 import type { Database } from "better-sqlite3";
 import { advanceCheckpoint, loadCheckpoint } from "./checkpoints.ts";
@@ -46,10 +47,12 @@ export function openSession(connection: Connection, id: string): DriverSession<S
       }).finally(() => {
         open = false;
       });
-      // The write blocks the event loop, so a large one does not share a turn with the work before it.
-      if ((commit.records?.keys.length ?? 0) > LARGE_COMMIT) await new Promise(setImmediate);
+      // The write blocks the event loop, so a large one shares its turn with nothing.
+      const isLarge = (commit.records?.keys.length ?? 0) > LARGE_COMMIT;
+      if (isLarge) await ownTurn();
       connection.refuseOpenTransaction();
       connection.writing(id, writeCommit)(commit, writes);
+      if (isLarge) await ownTurn();
     },
   };
 }

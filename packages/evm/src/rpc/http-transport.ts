@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { causeOf, parseRetryAfter } from "../net/http.ts";
 import { createHttpClient, type HttpReply } from "../net/http-client.ts";
+import { ownTurn } from "../net/own-turn.ts";
 import { type EndpointAddress, redactorFor } from "./endpoint-address.ts";
 import { type Refusal, RpcFailure } from "./failure.ts";
 import { parseJson, type Redact, refusalOf, type Transport, timedOut } from "./transport.ts";
@@ -29,6 +30,7 @@ export function httpTransport(address: EndpointAddress, timeoutMs: number): Tran
     const response = await client.post(JSON.stringify({ jsonrpc: "2.0", id, method, params }), { signal });
     signal?.throwIfAborted();
     if (response.failure) failed(response.failure);
+    if (response.body.length > 1) await ownTurn();
     const text = await textOf(response).catch((error) => failed(causeOf(error)));
     const reply = Object(parseJson(text));
     if (response.status === 200 && !reply.error && String(reply.id) === String(id) && "result" in reply)

@@ -3,6 +3,7 @@ import type { AddressSet, WatchList } from "../addresses/watch-list.ts";
 import { limitsOf } from "../logs/log-limits.ts";
 import { createLogReader } from "../logs/log-reader.ts";
 import type { Hex } from "../logs/parse-logs.ts";
+import { ownTurn } from "../net/own-turn.ts";
 import type { EndpointPool } from "../rpc/endpoint-pool.ts";
 import { decodeTransfers, emitterOf, type TransferFilter } from "./decode-transfers.ts";
 import { resolveToken } from "./tokens.ts";
@@ -28,6 +29,8 @@ export interface TransferReader {
   freeBlocks(): number;
 }
 
+const MANY_LOGS = 1_000;
+
 export function createTransferReader({ pool, list, direction, filter }: Coverage): TransferReader {
   const readLogs = createLogReader(pool);
   const isBroad = (addedAfter?: number) =>
@@ -37,6 +40,7 @@ export function createTransferReader({ pool, list, direction, filter }: Coverage
     const broad = prefersBroad(pool.preferred, members.size, current.direction, lengthOf(span));
     const queries = transferQueries([...current.tokens.keys()], members, current.direction, broad);
     const { logs, through } = await readLogs(queries, span, context);
+    if (logs.length > MANY_LOGS) await ownTurn();
     return { records: await decodeTransfers(logs, current, list, context), through };
   };
 
