@@ -10,6 +10,7 @@ const AGGREGATE3 =
 const BALANCE_OF = "0x70a08231";
 const WORD_LENGTH = 66;
 const CALLS_AT_ONCE = 16;
+const PAGES_AT_ONCE = 5;
 /** About four million gas, well within what providers allow one call. */
 export const BALANCES_PER_CALL = 500;
 
@@ -22,10 +23,10 @@ export interface BalanceSource {
 /** The balances at a block, in the order of `addresses`, or `undefined` if no endpoint has the token's state there. */
 export async function readBalances(source: BalanceSource, addresses: readonly string[], block: number) {
   const balances: bigint[] = [];
-  for (const page of chunk(addresses, BALANCES_PER_CALL)) {
-    const words = await readPage(source, page, block);
+  for (const pages of chunk(chunk(addresses, BALANCES_PER_CALL), PAGES_AT_ONCE)) {
+    const words = (await Promise.all(pages.map((page) => readPage(source, page, block)))).flat();
     // An empty answer is no balance of zero: the token was not deployed yet, or the node has dropped its code.
-    if (!words?.every((word) => word.length >= WORD_LENGTH)) return undefined;
+    if (!words.every((word): word is Hex => word !== undefined && word.length >= WORD_LENGTH)) return undefined;
     balances.push(...words.map((word) => BigInt(word.slice(0, WORD_LENGTH))));
   }
   return balances;
