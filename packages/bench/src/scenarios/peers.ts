@@ -50,18 +50,30 @@ async function runUntil(
   isDone: () => Promise<boolean> | boolean,
 ): Promise<number> {
   const cwd = peersFolder();
-  const child = spawn(process.execPath, args, { cwd, env: { HOME: cwd, DO_NOT_TRACK: "1", ...env }, stdio: "ignore" });
+  const child = spawn(process.execPath, args, { cwd, env: { HOME: cwd, DO_NOT_TRACK: "1", ...env } });
+  let lastWords = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.on("data", (text) => {
+      lastWords = `${lastWords}${text}`.slice(-2_000);
+    });
+  }
   const exited = once(child, "exit");
   try {
     for (; ; await sleep(50)) {
       const [lookedAt, wasRunning] = [performance.now(), child.exitCode === null];
       if (await isDone()) return lookedAt;
-      if (!wasRunning) throw new Error(`${args[0]} ended before it was done.`);
+      if (!wasRunning) throw new Error(`${args[0]} ended before it was done:\n${lastWords}`);
     }
   } finally {
     child.kill("SIGKILL");
     await exited;
   }
+}
+
+async function freePort(): Promise<string> {
+  const { url, close } = await serveSink();
+  close();
+  return new URL(url).port;
 }
 
 /** Envio shrinks its range after any error. That is right for a cap on size, and wrong for one on rate. */
@@ -92,13 +104,14 @@ export const envio = (workload: Workload) => async (): Promise<Figures> => {
   writeFileSync(join(folder, "config.yaml"), JSON.stringify(config));
   writeFileSync(join(folder, "addresses.json"), JSON.stringify(addresses));
 
+  const port = await freePort();
   const doneAt = await withDatabase((url, pool) => {
     const database = { HOST: url.hostname, PORT: url.port || "5432", DATABASE: url.pathname.slice(1) };
     const login = { USER: decodeURIComponent(url.username), PASSWORD: decodeURIComponent(url.password) || "none" };
     const env = Object.fromEntries(
       Object.entries({ ...database, ...login }).map(([name, value]) => [`ENVIO_PG_${name}`, value]),
     );
-    const quiet = { ENVIO_HASURA: "false", ENVIO_TUI: "false", ENVIO_INDEXER_PORT: "0" };
+    const quiet = { ENVIO_HASURA: "false", ENVIO_TUI: "false", ENVIO_INDEXER_PORT: port };
     const count = () =>
       pool.query('SELECT count(*) FROM "Payment"').then(
         ({ rows }) => Number(rows[0].count),
