@@ -14,10 +14,8 @@ export interface ScanContext {
   signal: AbortSignal;
   /** 0 on the first read of these blocks, then 1, 2… on later ones. */
   reread: number;
-  /** True for settled blocks, whose logs need no check against the canonical chain. */
-  trusted: boolean;
   startBlock: number;
-  /** The newest block that is due for its second read: every replica should have it. */
+  /** The newest block that is due for its second read: every replica should have it, on one chain. */
   settledBlock: number;
   /** Events handled before that this read should find if they are there, even if the filter has narrowed since. */
   expected: readonly RememberedEvent[];

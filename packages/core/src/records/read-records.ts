@@ -21,7 +21,7 @@ export interface RecordReader<Record> {
   read(span: Span, options: ReadOptions): Promise<Read<Record>>;
   /** Names records that did not come from a read. */
   describe(records: readonly Record[]): Found<Record>[];
-  contextFor(options: ReadOptions, trusted?: boolean): ScanContext;
+  contextFor(options: ReadOptions): ScanContext;
 }
 
 const ALL_BLOCKS = { from: 0, to: Number.MAX_SAFE_INTEGER };
@@ -31,9 +31,9 @@ export function createRecordReader<Record>(
   chain: ChainReader,
   known: () => Naming<Record> & { startBlock: number },
 ): RecordReader<Record> {
-  function contextFor(options: ReadOptions, trusted = false): ScanContext {
+  function contextFor(options: ReadOptions): ScanContext {
     const header = cacheHeaders((number) => chain.header(number, options.signal));
-    return { reread: 0, expected: [], ...options, trusted, startBlock: known().startBlock, header };
+    return { reread: 0, expected: [], ...options, startBlock: known().startBlock, header };
   }
 
   /** A scan that uses the watcher's client passes on the provider's words, which may quote the key. */
@@ -44,7 +44,7 @@ export function createRecordReader<Record>(
   }
 
   async function read(span: Span, options: ReadOptions): Promise<Read<Record>> {
-    const context = contextFor(options, span.to <= options.settledBlock);
+    const context = contextFor(options);
     const scan = async () => {
       const { records, through } = await source.read(span, context);
       return { found: describeRecords(records, { from: span.from, to: through }, known()), through };
@@ -53,7 +53,7 @@ export function createRecordReader<Record>(
       throw wrapError(withoutSecrets(error), "SCAN_FAILED", `Scanning blocks ${span.from}-${span.to} failed`);
     });
     const last = found.findLast(({ blockHash }) => blockHash);
-    if (last && !context.trusted) assertCanonical(last, await context.header(last.blockNumber));
+    if (last && last.blockNumber > options.settledBlock) assertCanonical(last, await context.header(last.blockNumber));
     if (found.some(({ blockHash }) => !blockHash)) {
       const { number: blockNumber, hash: blockHash } = await chain.nearest(through, span.from, options.signal);
       for (const item of found) if (!item.blockHash) Object.assign(item, { blockNumber, blockHash });

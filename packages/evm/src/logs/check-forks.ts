@@ -3,9 +3,9 @@ import type { Log, RawLog } from "./parse-logs.ts";
 
 /** One answer comes from one node, so if its last log is canonical, so are the rest. */
 export async function checkFork(logs: Log[], context: ScanContext): Promise<void> {
-  if (context.trusted || logs.length === 0) return;
+  if (logs.length === 0) return;
   const last = logs.reduce((latest, log) => (log.blockNumber > latest.blockNumber ? log : latest));
-  assertCanonical(last, await context.header(last.blockNumber));
+  if (last.blockNumber > context.settledBlock) assertCanonical(last, await context.header(last.blockNumber));
 }
 
 /** A log marked `removed` is harmless beside the real one, or from a dead fork. Otherwise it may be a payment. */

@@ -10,7 +10,7 @@ const ASSUMED_LOGS_PER_BLOCK = 7;
 const LOGS_PER_ANSWER = 3_300;
 /** Slots for requests in flight. A large answer takes several, which bounds memory. */
 const CAPACITY = 32;
-const LOGS_PER_SLOT = 600;
+const LOGS_PER_SLOT = 1_000;
 
 /** Below this, an answer is taken to be too small to have been cut short. */
 export const SMALLEST_SILENT_CAP = 10;

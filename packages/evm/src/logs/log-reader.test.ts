@@ -7,7 +7,6 @@ import { createLogReader } from "./log-reader.ts";
 const settled = (fields = {}) => ({
   signal: new AbortController().signal,
   reread: 0,
-  trusted: true,
   settledBlock: Number.POSITIVE_INFINITY,
   ...fields,
 });

@@ -26,7 +26,7 @@ function readerOf(chain, node) {
   const readLogs = createLogReader(pool);
   async function read(from, to, settledBlock = to) {
     await pool.head();
-    const context = { signal: new AbortController().signal, reread: 0, trusted: true, settledBlock };
+    const context = { signal: new AbortController().signal, reread: 0, settledBlock };
     return readLogs([{ lists: [[chain.token]] }], { from, to }, context);
   }
   return { read, endpoint: pool.preferred };

@@ -158,7 +158,6 @@ function leftOutReader(
         ...standaloneContext(pool, signal),
         startBlock,
         settledBlock: finalBlock,
-        trusted: to <= finalBlock,
       };
       const { records, through } = await reader.readFor(everything, members, { from, to }, context);
       yield { span: { from, to: through }, transfers: records.filter(isLeftOut) };

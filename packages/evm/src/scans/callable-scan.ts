@@ -26,7 +26,7 @@ export function sharedProvider({ provider }: SourceSettings, client: object, poo
 /** The context for a read that no watcher asked for. It trusts nothing. */
 export function standaloneContext(pool: EndpointPool, signal: AbortSignal = new AbortController().signal): ScanContext {
   const header = cacheHeaders((number) => fetchHeader(pool, number, signal));
-  return { signal, reread: 0, trusted: false, startBlock: 0, settledBlock: -1, expected: [], header };
+  return { signal, reread: 0, startBlock: 0, settledBlock: -1, expected: [], header };
 }
 
 /** Reads a whole range. Without a watcher's context that fails past the node's head, where logs are silently missing. */
