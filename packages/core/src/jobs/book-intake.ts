@@ -60,12 +60,12 @@ export class BookIntake {
     return 0;
   }
 
-  /** The checkpoint with the changes last looked at, or nothing if there were none. `head` was read just before them. */
-  adopt(checkpoint: Checkpoint, head: number): Checkpoint | undefined {
+  /** The checkpoint with the changes last looked at, or nothing if there were none. They were made by the block that `head` gives now. */
+  async adopt(checkpoint: Checkpoint, head: () => Promise<number>): Promise<Checkpoint | undefined> {
     const { since, base, version, fromBlock } = this.#news;
     if (since !== checkpoint.book.version || version === since) return undefined;
     const [book, cursor] = [base === since ? checkpoint.book : UNREAD_BOOK, checkpoint.blockNumber];
-    const marks = thinned([...book.marks, { version, from: cursor + 1, until: head + REPLICA_LAG }]);
+    const marks = thinned([...book.marks, { version, from: cursor + 1, until: (await head()) + REPLICA_LAG }]);
     const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks } });
     return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, base) : adopted;
   }

@@ -18,6 +18,8 @@ import { type Job, type JobOf, jobsOf, type Tally } from "./job.ts";
 import { addReread, dropJob, finishBlocks, replaceJob } from "./job-list.ts";
 import { tallyOf } from "./tally.ts";
 
+const FEW_REQUESTS = 4;
+
 export type ReadingJob = JobOf<"reread" | "backfill" | "rescan" | "retry">;
 
 /** The second half of a job's step. It runs while nothing else commits. */
@@ -128,7 +130,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
    * So it is made twice, unless that takes many requests and it has found nothing new.
    */
   function readsOnceMore({ id, shallow }: JobOf<"reread">, span: Span, foundNews: boolean): boolean {
-    const worthIt = foundNews || !source.repeats || lengthOf(span) <= source.freeBlocks();
+    const worthIt = foundNews || !source.repeats || lengthOf(span) <= FEW_REQUESTS * source.freeBlocks();
     if (repeating.delete(id) || !shallow || !worthIt) return false;
     repeating.add(id);
     return true;

@@ -1,3 +1,4 @@
+import { toWholeNumber } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
 import type { RememberedEvent } from "../memory/event.ts";
 import { type Found, logIndexOf } from "./describe-records.ts";
@@ -38,9 +39,18 @@ const sameParties: Test = ({ subject }, event) => {
 const sameTraits: Test = ({ traits }, event) =>
   traits !== undefined && event.traits !== undefined && traitsAgree(traits, event.traits);
 
+function namesAnotherHeight({ record }: Found<unknown>, event: RememberedEvent): boolean {
+  const height = toWholeNumber(Object(record).blockNumber);
+  return height !== undefined && height !== (event.earliest ?? event.blockNumber);
+}
+
 /** Within one block nothing changes. But an event from checkpoint format 1 has too little on record to tell. */
 const mayHaveChanged: Test = ({ found }, event) =>
-  hasMoved(found, event) || event.state === "past" || !event.fingerprint || event.subject === undefined;
+  hasMoved(found, event) ||
+  namesAnotherHeight(found, event) ||
+  event.state === "past" ||
+  !event.fingerprint ||
+  event.subject === undefined;
 
 /** The surest first. */
 const TESTS: Test[][] = [

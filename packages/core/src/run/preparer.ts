@@ -56,7 +56,7 @@ export class Preparer {
 
   /** For the process that leads. */
   async toLead(fresh: boolean, signal: AbortSignal): Promise<ChainView> {
-    const { ledger, intake, monitor } = this.#parts;
+    const { ledger, chain, intake, monitor } = this.#parts;
     const looking = this.#look({
       fresh,
       cursor: ledger.current?.blockNumber ?? -1,
@@ -72,7 +72,7 @@ export class Preparer {
     monitor.looked(view);
     // After the head is known: an address added from here on can only be paid in blocks beyond it.
     await intake.look(ledger.checkpoint.book);
-    const checkpoint = intake.adopt(ledger.checkpoint, view.head);
+    const checkpoint = await intake.adopt(ledger.checkpoint, async () => Math.max(view.head, await chain.head(signal)));
     // The filter first: a backfill may start the moment that it is on the list.
     await this.syncFilter(checkpoint ?? ledger.checkpoint);
     if (checkpoint) await ledger.commit({ checkpoint });

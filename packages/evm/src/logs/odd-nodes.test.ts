@@ -13,7 +13,7 @@ import {
   urlOf,
   watchTransfers,
 } from "../../../../test/support/watch-transfers.ts";
-import { poolOf } from "../rpc/rpc-provider.ts";
+import { fetchHeader, poolOf } from "../rpc/rpc-provider.ts";
 import { limitsOf } from "./log-limits.ts";
 import { createLogReader } from "./log-reader.ts";
 
@@ -24,9 +24,10 @@ const FULL_BLOOM = `0x${"f".repeat(512)}`;
 function readerOf(chain, node) {
   const pool = poolOf(node);
   const readLogs = createLogReader(pool);
+  const header = (number) => fetchHeader(pool, number);
   async function read(from, to, settledBlock = to) {
     await pool.head();
-    const context = { signal: new AbortController().signal, reread: 0, settledBlock };
+    const context = { signal: new AbortController().signal, reread: 0, settledBlock, header };
     return readLogs([{ lists: [[chain.token]] }], { from, to }, context);
   }
   return { read, endpoint: pool.preferred };
