@@ -18,7 +18,7 @@ export interface ScanContext {
   /** The newest block that is due for its second read: every replica should have it, on one chain. */
   settledBlock: number;
   /** Events handled before that this read should find if they are there, even if the filter has narrowed since. */
-  expected: readonly RememberedEvent[];
+  expected: readonly Pick<RememberedEvent, "id" | "subject">[];
   /** In a backfill, only the addresses that joined the book after this version are wanted. */
   addedAfter?: number | undefined;
   /** The canonical header, fetched at most once per read. */

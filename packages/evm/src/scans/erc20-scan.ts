@@ -1,27 +1,17 @@
-import {
-  type BlockRange,
-  type BookProgress,
-  type JsonRpcClient,
-  milliseconds,
-  parseOptions,
-  REPLICA_LAG,
-  type ScanContext,
-  type SourceSettings,
-  UNREAD_BOOK,
-  wholeNumber,
-} from "@chain-watcher/core";
+import { type JsonRpcClient, milliseconds, parseOptions, type SourceSettings, wholeNumber } from "@chain-watcher/core";
 import { z } from "zod";
 import type { AddressBook, AddressInput } from "../addresses/address-book.ts";
 import { configureAddresses } from "../addresses/configured-addresses.ts";
 import { WatchList } from "../addresses/watch-list.ts";
 import { poolOf } from "../rpc/rpc-provider.ts";
-import { type CallableScan, readDirectly, sharedProvider } from "./callable-scan.ts";
+import { type CallableScan, sharedProvider } from "./callable-scan.ts";
 import { emitterOf, type TransferFilter } from "./decode-transfers.ts";
+import { directScan } from "./direct-scan.ts";
 import { once, verifyChain } from "./scan-support.ts";
 import { parseToken, resolveToken, type Token, type TokenInput } from "./tokens.ts";
 import { atomicAtLeast, type Transfer } from "./transfer.ts";
 import type { DirectionFilter } from "./transfer-queries.ts";
-import { type Coverage, createTransferReader } from "./transfer-reader.ts";
+import type { Coverage } from "./transfer-reader.ts";
 import { transferSource } from "./transfer-source.ts";
 
 const MAX_TOKENS = 1_000;
@@ -110,22 +100,4 @@ export function erc20Scan(options: Erc20ScanOptions): TransferScan {
 function withMinimums(tokens: Token[], minimum: string | bigint): TransferFilter["tokens"] {
   const atomic = ({ decimals }: Token) => (typeof minimum === "string" ? atomicAtLeast(minimum, decimals) : minimum);
   return new Map(tokens.map((token) => [emitterOf(token), { ...token, minAmount: atomic(token) }]));
-}
-
-/** With no checkpoint to say when an address was removed, it goes by when this process first saw that. */
-function directScan(coverage: Coverage) {
-  const { pool, list } = coverage;
-  const { read } = createTransferReader(coverage);
-  let progress: BookProgress = UNREAD_BOOK;
-  return async (range: BlockRange, context?: ScanContext): Promise<Transfer[]> => {
-    await list.sync();
-    const { version } = list;
-    if (version > progress.version && list.removedSince(progress.version)) {
-      const mark = { version, from: 0, until: (await pool.head(context?.signal)) + REPLICA_LAG };
-      progress = { ...progress, marks: [...progress.marks, mark] };
-      await list.sync(progress);
-    }
-    progress = { ...progress, version };
-    return readDirectly(pool, read, range, context);
-  };
 }
