@@ -1,5 +1,5 @@
 import { Mutex } from "async-mutex";
-import { defaultFingerprint, defaultSubject, defaultTraits, steadyFingerprint } from "../records/fingerprint.ts";
+import { defaultMarks, steadyMarks } from "../records/fingerprint.ts";
 import { abortable, withGrace } from "../support/cancellation.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { lengthOf, type Span } from "../support/spans.ts";
@@ -24,7 +24,7 @@ function statefulSource<Record>(scan: ScanFunction<Record>, settings: SourceSett
   const read = (span: Span, context: ScanContext) =>
     inTurn(() => withGrace(readWhole(scan, span, context), context.signal));
   const inStep = { freeBlocks: () => 0, rangesAhead: 0, inTurn, repeats: false, seesBooks: true, namesBlocks: false };
-  return repeatableSource<Record>({ read, fingerprint: steadyFingerprint, traits: defaultTraits, ...inStep }, settings);
+  return repeatableSource<Record>({ read, marks: steadyMarks, ...inStep }, settings);
 }
 
 /** What a source that depends only on the chain must say of itself. `blocksPerRequest` is for one that splits its own reads. */
@@ -45,8 +45,7 @@ export function repeatableSource<Record>(parts: SourceParts<Record>, settings: S
     repeats: true,
     seesBooks: false,
     namesBlocks: true,
-    fingerprint: defaultFingerprint,
-    subject: defaultSubject,
+    marks: defaultMarks,
     ...parts,
     async read(span, context) {
       try {
@@ -88,7 +87,7 @@ export function repeatable<Record>(scan: ScanFunction<Record>): Scan<Record> {
   }
   const call: ScanFunction<Record> = (range, context) => scan(range, context);
   return Object.assign(call, {
-    toSource: (settings: SourceSettings) => repeatableSource<Record>({ read, traits: defaultTraits }, settings),
+    toSource: (settings: SourceSettings) => repeatableSource<Record>({ read }, settings),
   });
 }
 

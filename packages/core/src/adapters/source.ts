@@ -1,4 +1,5 @@
 import type { Identity } from "../memory/checkpoint.ts";
+import type { Marks } from "../memory/event.ts";
 import type { Span } from "../support/spans.ts";
 import type { AddressFeed, BookProgress } from "./address-feed.ts";
 import type { Books, Reconciliation } from "./books.ts";
@@ -55,12 +56,7 @@ export interface Source<Record> {
   /** Each record has its block's hash. Any other is tied to the last block of its range. */
   readonly namesBlocks: boolean;
 
-  /** What must be equal for a record to count as unchanged. */
-  fingerprint(record: Record): string;
-  /** The addresses that a record is about, separated by spaces. */
-  subject(record: Record): string | undefined;
-  /** What identifies a record whose other fields may change between reads. Absent where none can. */
-  traits?(record: Record): string;
+  marks(record: Record): Marks;
 
   /** The address book behind the filter. */
   readonly book?: AddressFeed | undefined;

@@ -111,12 +111,15 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     );
   }
 
-  /** After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are remembered. */
+  /**
+   * After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are
+   * remembered. What was final when it was first read is never reverted, so a long history is forgotten as it goes.
+   */
   function forgettable({ final }: ChainView): number {
     const { checkpoint } = ledger;
-    const unchecked = Math.min(final, checkpoint.blockNumber, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
-    const doubted = source.seesBooks ? unchecked - deepestFork(checkpoint) : final;
-    return Math.min(floorOf(checkpoint), doubted);
+    const unchecked = source.seesBooks ? jobsOf(checkpoint, "reread").filter(({ shallow }) => shallow) : [];
+    const forks = unchecked.map(({ from }) => Math.min(final, from) - deepestFork(checkpoint));
+    return Math.min(floorOf(checkpoint), final, ...forks);
   }
 
   return async (view: ChainView, signal: AbortSignal): Promise<void> => {

@@ -10,8 +10,18 @@ import type { Span } from "../support/spans.ts";
 export type EventState = (typeof EVENT_STATES)[number];
 export const EVENT_STATES = ["undecided", "replaying", "handled", "final", "reverting", "past"] as const;
 
+/** What a record can be recognised by. */
+export interface Marks {
+  /** What must stay the same for it to count as unchanged after a reorg. */
+  fingerprint: string;
+  /** The addresses that it is about, separated by spaces. */
+  subject: string;
+  /** What tells it from its siblings once its other fields have changed, where they can. */
+  traits?: string;
+}
+
 /** What the watcher knows of an event until nothing can change it any more. */
-export interface RememberedEvent {
+export interface RememberedEvent extends Partial<Marks> {
   id: string;
   state: EventState;
   blockNumber: number;
@@ -23,12 +33,6 @@ export interface RememberedEvent {
   revision?: number;
   /** When `revision` last changed, in Unix milliseconds. */
   revisedAt?: number;
-  /** What must stay the same for the event to count as unchanged after a reorg. */
-  fingerprint?: string;
-  /** The addresses that it is about, separated by spaces. */
-  subject?: string;
-  /** What tells it from its siblings once its other fields have changed, where they can. */
-  traits?: string;
   /** What the `memo` option returned. */
   memo?: string;
   /** How often `handle` has failed on it. Counted only under `parkAfter`. */

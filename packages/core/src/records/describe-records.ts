@@ -1,4 +1,6 @@
 import { toWholeNumber } from "../adapters/provider.ts";
+import type { Source } from "../adapters/source.ts";
+import type { Marks } from "../memory/event.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { contains, type Span } from "../support/spans.ts";
 import { createLogIds } from "./event-id.ts";
@@ -15,6 +17,13 @@ export interface Found<Record> {
    * block of the read: while that stands, so does the record.
    */
   earliest: number | undefined;
+  marks?: Marks | undefined;
+}
+
+/** They are worked out on first use, and once: for a record of the user's own shape that is most of what it costs. */
+export function marksOf<Record>(found: Found<Record>, source: Pick<Source<Record>, "marks">): Marks {
+  found.marks ??= source.marks(found.record);
+  return found.marks;
 }
 
 /** How records get their ids. `scope` is the chain's id, or else the watcher's. */

@@ -1,4 +1,4 @@
-import { eventKey } from "../memory/event.ts";
+import { eventKey, type Marks } from "../memory/event.ts";
 import { digestOfText, isLogId } from "./event-id.ts";
 
 /** Fields that a reorg changes without changing the event. ethers logs also carry their provider. */
@@ -30,26 +30,27 @@ export function defaultFingerprint(record: unknown): string {
   return amountOfTransfer(record) ?? digestOfText(JSON.stringify(content, exact));
 }
 
+/** The marks of a record whose shape is the user's. */
+export function defaultMarks(record: unknown): Marks {
+  return { fingerprint: defaultFingerprint(record), ...partiesOf(valuesIn(record)) };
+}
+
 /** The same for a scan that sees the merchant's state, part of which will have moved on by the next read. */
-export function steadyFingerprint(record: unknown): string {
-  const lines = valuesIn(record).map(([path, value]) => `${path}=${ADDRESS.test(value) ? value.toLowerCase() : value}`);
-  return amountOfTransfer(record) ?? digestOfText(lines.join("\n"));
+export function steadyMarks(record: unknown): Marks {
+  const values = valuesIn(record);
+  const digest = () => digestOfText(values.map(({ path, text }) => `${path}=${text}`).join("\n"));
+  return { fingerprint: amountOfTransfer(record) ?? digest(), ...partiesOf(values) };
 }
 
-/** The addresses that a record names. */
-export function defaultSubject(record: unknown): string {
-  const addresses = valuesIn(record).flatMap(([, value]) => (ADDRESS.test(value) ? value.toLowerCase() : []));
-  return [...new Set(addresses)].slice(0, MAX_ADDRESSES).join(" ");
-}
-
-/** Short digests of a record's ids, amounts and addresses, as `name=value`, separated by spaces. */
-export function defaultTraits(record: unknown): string {
-  const telling = valuesIn(record).filter(([path, value]) => TELLING.test(path) || ADDRESS.test(value));
+/** The addresses that a record names, and short digests of its ids, amounts and addresses as `name=value`. */
+function partiesOf(values: readonly Value[]): Omit<Marks, "fingerprint"> {
+  const addresses = new Set(values.filter(({ isAddress }) => isAddress).map(({ text }) => text));
+  const telling = values.filter(({ path, isAddress }) => isAddress || TELLING.test(path)).slice(0, MAX_TRAITS);
   const short = (text: string) => (eventKey(text.toLowerCase()) >>> 0).toString(36);
-  return telling
-    .slice(0, MAX_TRAITS)
-    .map(([path, value]) => `${short(path)}=${short(value)}`)
-    .join(" ");
+  return {
+    subject: [...addresses].slice(0, MAX_ADDRESSES).join(" "),
+    traits: telling.map(({ path, text }) => `${short(path)}=${short(text)}`).join(" "),
+  };
 }
 
 /** Whether two records could be one payment: no field that both have differs. */
@@ -58,13 +59,24 @@ export function traitsAgree(a: string, b: string): boolean {
   return b.split(" ").every((trait) => (values.get(trait.split("=")[0]) ?? trait) === trait);
 }
 
+interface Value {
+  path: string;
+  text: string;
+  isAddress: boolean;
+}
+
+function toValue(path: string, text: string): Value {
+  const isAddress = text.length === 42 && ADDRESS.test(text);
+  return { path, text: isAddress ? text.toLowerCase() : text, isAddress };
+}
+
 /** A record's lasting values by their paths, the shallowest first. */
-function valuesIn(record: unknown): [path: string, value: string][] {
-  const values: [string, string][] = [];
+function valuesIn(record: unknown): Value[] {
+  const values: Value[] = [];
   const queue = [{ path: "", value: record, depth: 0 }];
   for (const { path, value, depth } of queue) {
-    if (ArrayBuffer.isView(value)) values.push([path, Array.from(value as Uint8Array).join()]);
-    else if (Object(value) !== value) values.push([path, String(value)]);
+    if (ArrayBuffer.isView(value)) values.push(toValue(path, Array.from(value as Uint8Array).join()));
+    else if (Object(value) !== value) values.push(toValue(path, String(value)));
     else if (depth < MAX_DEPTH) {
       const names = Object.keys(value as object).filter((name) => !POSITIONAL.test(name) && !PASSING.test(name));
       for (const name of names.sort().slice(0, MAX_VALUES - queue.length)) {

@@ -12,7 +12,7 @@ import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { guarded } from "../support/errors.ts";
 import type { Span } from "../support/spans.ts";
-import { type Found, logIndexOf } from "./describe-records.ts";
+import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import type { Calls, Handlers } from "./handlers.ts";
 import { lookUp, type Memory, planTasks } from "./plan-tasks.ts";
 import { hasMoved } from "./recognise.ts";
@@ -141,10 +141,9 @@ function toEvent<Record, Tx>(
   state: RememberedEvent["state"],
 ): RememberedEvent {
   const { record, id, blockNumber, blockHash, earliest } = found;
-  const [fingerprint, subject, logIndex] = [source.fingerprint(record), source.subject(record), logIndexOf(record)];
-  const event: RememberedEvent = { id, state, blockNumber, blockHash, fingerprint };
+  const event: RememberedEvent = { id, state, blockNumber, blockHash, ...marksOf(found, source) };
   // Only what is there: a plain store may keep `undefined` apart from absent.
-  const optional = { subject, traits: source.traits?.(record), logIndex, earliest, memo: callbacks.memo?.(record) };
+  const optional = { logIndex: logIndexOf(record), earliest, memo: callbacks.memo?.(record) };
   const kept = { revision: known?.revision, revisedAt: known?.revisedAt, failures: known?.failures };
   for (const [name, value] of Object.entries({ ...optional, ...kept })) {
     if (value !== undefined) Object(event)[name] = value;

@@ -121,6 +121,26 @@ test.for([
   expect([handled.length, errors]).toEqual([1, []]);
 });
 
+test("a long history is forgotten as it is read, however deep forks can go", async () => {
+  const { chain, store, watch, handled } = watchedChain({ finalityDepth: 6_000 });
+  const last = chain.mine(2_000);
+  chain.mine(6_000);
+  function* paymentsIn({ fromBlock, toBlock }) {
+    for (let blockNumber = Number(fromBlock); blockNumber <= Math.min(Number(toBlock), last); blockNumber++) {
+      for (const n of [0, 1, 2]) yield { transactionHash: `0x${blockNumber}${n}`, blockNumber };
+    }
+  }
+  let most = 0;
+  function save(id, checkpoint) {
+    most = Math.max(most, checkpoint.events.length);
+    store.save(id, checkpoint);
+  }
+  const scan = (range) => [...paymentsIn(range)];
+  await watch({ scan, blockRange: 200, checkpointStore: { ...store, save } }).catchUp();
+  expect(handled).toHaveLength(6_000);
+  expect(most).toBeLessThanOrEqual(1_200);
+});
+
 test("a sibling that differs only in its invoice is a payment of its own", async () => {
   const { chain, watch, payAndConfirm, handled } = watchedChain();
   const { transaction, block } = payAndConfirm(50);
@@ -158,7 +178,7 @@ test("a range cap is found through rpcProvider's own errors too", async () => {
 });
 
 function expectSteadyIds(answers) {
-  const source = { fingerprint: ({ name }) => name, subject: ({ name }) => name };
+  const source = { marks: ({ name }) => ({ fingerprint: name, subject: name }) };
   const known = new Map();
   for (const answer of answers) {
     const found = answer.map((name, n) => ({ record: { name }, id: `1:0x1:${n}`, blockNumber: 1, blockHash: "0x1" }));

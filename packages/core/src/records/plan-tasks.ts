@@ -2,13 +2,13 @@ import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
 import { eventKey, type RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
-import type { Found } from "./describe-records.ts";
+import { type Found, marksOf } from "./describe-records.ts";
 import { findOrphans } from "./find-orphans.ts";
 import { hasMoved, recognise } from "./recognise.ts";
 
 export interface Memory<Record> {
   ledger: Pick<Ledger<unknown>, "find" | "recall">;
-  source: Pick<Source<Record>, "fingerprint" | "subject" | "traits">;
+  source: Pick<Source<Record>, "marks">;
   /** False where the user names the records: such ids are taken as they come. */
   derivesIds: boolean;
 }
@@ -40,7 +40,7 @@ const isSettled = (event: RememberedEvent) =>
 
 /** Picks the records that `handle` should get, and the events that must be reverted before it does. */
 export async function planTasks<Record>(
-  { source, chain }: { source: Pick<Source<Record>, "fingerprint">; chain: ChainReader },
+  { source, chain }: { source: Pick<Source<Record>, "marks">; chain: ChainReader },
   found: readonly Found<Record>[],
   known: ReadonlyMap<string, RememberedEvent>,
   signal: AbortSignal,
@@ -60,7 +60,7 @@ export async function planTasks<Record>(
   const outdated = due.flatMap((item) => {
     const event = known.get(item.id);
     if (!event || isReverted(event)) return event?.state === "reverting" ? event : [];
-    const differs = event.fingerprint !== undefined && event.fingerprint !== source.fingerprint(item.record);
+    const differs = event.fingerprint !== undefined && event.fingerprint !== marksOf(item, source).fingerprint;
     return differs && (hasMoved(item, event) || event.fingerprint === "") ? event : [];
   });
   return { due, outdated: [...new Set(outdated)] };

@@ -1,7 +1,7 @@
 import { toWholeNumber } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
-import type { RememberedEvent } from "../memory/event.ts";
-import { type Found, logIndexOf } from "./describe-records.ts";
+import type { Marks, RememberedEvent } from "../memory/event.ts";
+import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import { isLogId } from "./event-id.ts";
 import { traitsAgree } from "./fingerprint.ts";
 
@@ -9,12 +9,9 @@ import { traitsAgree } from "./fingerprint.ts";
 // siblings. Where some of them are known already, memory has the last word.
 
 /** A record, and what it can be recognised by. */
-interface Sibling<Record> {
+interface Sibling<Record> extends Marks {
   found: Found<Record>;
-  fingerprint: string;
   logIndex: number | undefined;
-  subject: string | undefined;
-  traits: string | undefined;
 }
 
 type Test = (sibling: Sibling<unknown>, event: RememberedEvent) => boolean;
@@ -61,12 +58,16 @@ const TESTS: Test[][] = [
   [mayHaveChanged, sameParties],
 ];
 
-const stemOf = (id: string): string => id.replace(/\d+$/, "");
+/** An id without its count, which follows a colon or a hyphen. */
+const stemOf = (id: string): string => id.slice(0, Math.max(id.lastIndexOf(":"), id.lastIndexOf("-")) + 1);
 const countOf = (id: string): number => Number(id.slice(stemOf(id).length));
 
 function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(stemOf(item.id))?.push(item)) groups.set(stemOf(item.id), [item]);
+  for (const item of items) {
+    const stem = stemOf(item.id);
+    if (!groups.get(stem)?.push(item)) groups.set(stem, [item]);
+  }
   return groups;
 }
 
@@ -74,7 +75,7 @@ function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string,
 export function recognise<Record>(
   found: readonly Found<Record>[],
   known: readonly RememberedEvent[],
-  source: Pick<Source<Record>, "fingerprint" | "subject" | "traits">,
+  source: Pick<Source<Record>, "marks">,
 ): void {
   if (known.length === 0) return;
   const families = groupByStem(known);
@@ -82,16 +83,11 @@ export function recognise<Record>(
   for (const [stem, siblings] of groupByStem(derived)) {
     const events = families.get(stem);
     if (!events) continue;
-    const described = siblings.map((item) => {
-      const { record } = item;
-      return {
-        found: item,
-        fingerprint: source.fingerprint(record),
-        logIndex: logIndexOf(record),
-        subject: source.subject(record),
-        traits: source.traits?.(record),
-      };
-    });
+    const described = siblings.map((item) => ({
+      found: item,
+      logIndex: logIndexOf(item.record),
+      ...marksOf(item, source),
+    }));
     nameNewcomers(stem, matchSiblings(described, events), events);
   }
 }
@@ -125,6 +121,9 @@ function nameNewcomers<Record>(stem: string, newcomers: Found<Record>[], events:
 
 function rename<Record>(found: Found<Record>, id: string): void {
   if (id === found.id) return;
-  if (Object(found.record).eventId === found.id) found.record = { ...found.record, eventId: id };
+  if (Object(found.record).eventId === found.id) {
+    found.record = { ...found.record, eventId: id };
+    found.marks = undefined;
+  }
   found.id = id;
 }

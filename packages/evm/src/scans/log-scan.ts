@@ -112,8 +112,7 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
         read,
         blocksPerRequest,
         freeBlocks: blocksPerRequest,
-        fingerprint: (log) => digestOfText(log.data),
-        subject: () => "",
+        marks: (log) => ({ fingerprint: digestOfText(log.data), subject: "" }),
         fromReceipt: async (logs, block, { signal }) =>
           name(parseLogs(logs, (await prepared(signal)).query, { from: block, to: block }, false)),
         subscribe: (onRecords, _contextFor, signal) => subscribe(pool, { wanted, decode: name, onRecords, signal }),

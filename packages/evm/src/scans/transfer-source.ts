@@ -49,8 +49,7 @@ export function transferSource(coverage: Coverage, options: TransferSourceOption
       read: reader.read,
       blocksPerRequest: reader.blocksPerRequest,
       freeBlocks: reader.freeBlocks,
-      fingerprint: (transfer) => transfer.amountAtomic,
-      subject: watchedParty,
+      marks: (transfer) => ({ fingerprint: transfer.amountAtomic, subject: watchedParty(transfer) }),
       book: options.book,
       addedBy: (transfer) => list.lookUp(watchedParty(transfer), 0)?.version ?? 0,
       async sync(progress) {
