@@ -34,6 +34,7 @@ async function withDatabase<T>(task: (url: URL, pool: pg.Pool) => Promise<T>): P
   const [admin, pool] = [process.env.DATABASE_URL, url.href].map(
     (connectionString) => new pg.Pool({ connectionString }),
   );
+  pool?.on("error", () => {}); // dropping the database may end a connection that is still closing
   await admin?.query(`CREATE DATABASE ${name}`);
   try {
     return await task(url, pool as pg.Pool);
