@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -17,7 +18,7 @@ export default defineConfig(({ mode }) => ({
     globalSetup: mode === "package" ? "test/package/pack.ts" : "test/support/build.ts",
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: "100%",
+    maxWorkers: availableParallelism() + 1, // many tests spend their time waiting for a process
     expect: { poll: { timeout: 30_000, interval: 20 } },
   },
 }));

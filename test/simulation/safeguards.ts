@@ -1,37 +1,45 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are source code
-const edit = (file, find, replace, needs = []) => ({ file, find, replace, needs });
+const edit = (file, find, replace, firstSeed) => ({ file, find, replace, firstSeed });
 const core = (file, ...change) => edit(`core/src/${file}.ts`, ...change);
 const logs = (file, ...change) => edit(`evm/src/logs/${file}.ts`, ...change);
 const lifeCycle = (...change) => edit("outbox/src/records/life-cycle.ts", ...change);
 
-/** Each entry edits one safeguard out of the source. The merchant's books must then be wrong. `needs` saves time: it skips the seeds without those faults. */
+/**
+ * Each entry edits one safeguard out of the source. The merchant's books must then be wrong.
+ * `firstSeed` saves time: the search begins where it last ended.
+ */
 export const SAFEGUARDS = {
   "ids hold no position": core("records/event-id", "return `${stem}-0`;", "return `${stem}-0${blockHash}`;"),
   "a record keeps its id beside other siblings": core("records/recognise", "known.length === 0", "true"),
-  "the previous anchor is checked after a scan": core("tip/follow-tip", "if (range.parent &&", "if (false &&"),
-  "logs must be canonical": core("records/read-records", "last && last.blockNumber > options.settledBlock", "false", [
-    "staleLogs",
-  ]),
+  "the previous anchor is checked after a scan": core("tip/follow-tip", "if (range.parent &&", "if (false &&", 148),
+  "logs must be canonical": core(
+    "records/read-records",
+    "last && last.blockNumber > options.settledBlock",
+    "false",
+    333,
+  ),
   "every block is read twice": core("tip/follow-tip", "return addReread(moved,", "return moved; (0,"),
-  "a backfill is read twice": core("jobs/read-job", "answer, { advance });", "answer);", [
-    "partialAnswers",
-    "emptyAnswers",
-  ]),
-  "events are remembered before they are handled": core("records/hand-over", "await writeAhead(parts, tasks);", ";"),
-  "vanished events are reverted": core("records/reverts", "[...undecided, ...ahead]", "[]"),
+  "a backfill is read twice": core("jobs/read-job", "answer, { advance });", "answer);", 1165),
+  "events are remembered before they are handled": core(
+    "records/hand-over",
+    "await writeAhead(parts, tasks);",
+    ";",
+    66,
+  ),
+  "vanished events are reverted": core("records/reverts", "[...undecided, ...ahead]", "[]", 23),
   "a changed amount is a revert": core("records/plan-tasks", "return differs &&", "return false &&"),
   "a revert raises the revision": core("records/reverts", "(event.revision ?? 0) + 1", "(event.revision ?? 0) ^ 1"),
-  "added addresses are backfilled": core("jobs/book-intake", "fromBlock <= cursor ?", "false ?"),
-  "a parked event is tried again": core("records/hand-over", "checkpoint: parks ?", "checkpoint: false ?"),
+  "added addresses are backfilled": core("jobs/book-intake", "fromBlock <= cursor ?", "false ?", 35),
+  "a parked event is tried again": core("records/hand-over", "checkpoint: parks ?", "checkpoint: false ?", 81),
   "a log found twice is one event": logs("merge-logs", "return inOrder(", "return versions.flat(); inOrder("),
   "an answer that may be capped is read again": logs(
     "read-span",
     "!round && !limits.couldBeCap(answer.count)",
     "true",
-    ["silentCap"],
+    138,
   ),
-  "a balance difference is rescanned": edit("evm/src/reconcile/repair.ts", "await rescan(span);", "", ["omissions"]),
-  "a used id gets a suffix": edit("outbox/src/records/histories.ts", "this.#published.has(", "false && ("),
+  "a balance difference is rescanned": edit("evm/src/reconcile/repair.ts", "await rescan(span);", "", 126),
+  "a used id gets a suffix": edit("outbox/src/records/histories.ts", "this.#published.has(", "false && (", 86),
   "orphans are held": lifeCycle("message.held = true", "message.held = false"),
   "an unacknowledged transfer may have been seen": lifeCycle(
     "({ seen }) => seen",

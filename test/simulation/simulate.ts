@@ -50,11 +50,10 @@ function plan(random) {
 }
 
 /** Runs one seed, and rejects if any books differ from the chain. `openOutbox(id)` gives an empty outbox. */
-export async function simulate(seed, openOutbox, needs = []) {
+export async function simulate(seed, openOutbox) {
   const random = createRandom(seed);
   const io = { outstanding: 0 };
   const scenario = { id: `seed-${seed}`, ...plan(random) };
-  if (!needs.every((fault) => scenario.faults[fault])) return;
   const store = scenario.database ? await openOutbox(scenario.id) : memoryCheckpointStore();
   try {
     await inVirtualTime(

@@ -10,7 +10,7 @@ const MOST_SEEDS_PER_MUTANT = 10_000;
 async function firstFailure(name, mutation, seeds, wanted) {
   const program = `
     const { failuresOnSqlite } = await import("${await loadSimulation(name, mutation)}");
-    for await (const failure of failuresOnSqlite(1, ${seeds}, ${JSON.stringify(mutation?.needs)})) {
+    for await (const failure of failuresOnSqlite(${mutation?.firstSeed ?? 1}, ${seeds})) {
       if (!${wanted}.test(failure)) continue;
       console.log(String(failure));
       break;
