@@ -72,7 +72,10 @@ function put(book: Book, entries: readonly WatchedAddress[]): string {
   const { reserve, version } = reserveVersions(book, entries.length);
   // A removed entry starts afresh.
   const kept = (column: string) => `CASE WHEN NOT old.removed THEN old.${column} END`;
-  const earlier = "json_build_object('label', old.label, 'fromBlock', old.first_block, 'version', old.version)";
+  // NULL, which is the watcher's start, if either block is.
+  const before = "(old.earlier->>'fromBlock')::int8";
+  const firstEver = `CASE WHEN old.earlier IS NULL OR old.first_block <= ${before} THEN old.first_block WHEN old.first_block IS NOT NULL THEN ${before} END`;
+  const earlier = `json_build_object('label', old.label, 'fromBlock', ${firstEver}, 'version', old.version)`;
   const merged = `false, coalesce(excluded.label, ${kept("label")}), least(excluded.first_block, ${kept("first_block")})`;
   return `${reserve}
     INSERT INTO ${book.schema}.addresses AS old (watcher, version, address, label, first_block)
@@ -80,7 +83,8 @@ function put(book: Book, entries: readonly WatchedAddress[]): string {
     FROM ROWS FROM (json_to_recordset(${json(entries)}) AS (address text, label text, "fromBlock" int8))
       WITH ORDINALITY AS given (address, label, "fromBlock", n)
     ON CONFLICT (address, watcher) DO UPDATE SET (version, removed, label, first_block) = (excluded.version, ${merged}),
-      earlier = CASE WHEN old.removed THEN ${earlier} ELSE old.earlier END
+      earlier = CASE WHEN old.removed THEN ${earlier}
+        WHEN old.first_block IS NULL AND excluded.first_block IS NOT NULL THEN '{}' ELSE old.earlier END
     WHERE (old.removed, old.label, old.first_block) IS DISTINCT FROM (${merged})`;
 }
 

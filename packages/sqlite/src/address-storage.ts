@@ -5,13 +5,18 @@ import { toBytes, toHex } from "./sql.ts";
 
 const NEXT_VERSION = "(SELECT coalesce(max(version), 0) + 1 FROM chain_watcher_addresses WHERE watcher = @watcher)";
 
+/** NULL, which is the watcher's start, if either block is. */
+const FIRST_EVER = "iif(earlier IS NULL, first_block, min(first_block, json_extract(earlier, '$.fromBlock')))";
+
 const PUT = `
   INSERT INTO chain_watcher_addresses (watcher, version, address, label, first_block)
   VALUES (@watcher, ${NEXT_VERSION}, ${toBytes("@address")}, @label, @fromBlock)
   ON CONFLICT (watcher, address) DO UPDATE SET
     version = excluded.version, removed = 0, label = iif(removed, @label, coalesce(@label, label)),
     first_block = iif(removed, @fromBlock, coalesce(min(first_block, @fromBlock), first_block, @fromBlock)),
-    earlier = iif(removed, json_object('label', label, 'fromBlock', first_block, 'version', version), earlier)
+    earlier = CASE
+      WHEN removed THEN json_object('label', label, 'fromBlock', ${FIRST_EVER}, 'version', version)
+      WHEN first_block IS NULL AND @fromBlock IS NOT NULL THEN '{}' ELSE earlier END
   WHERE removed OR coalesce(@label, label) IS NOT label OR @fromBlock < coalesce(first_block, @fromBlock + 1)`;
 
 const DELETE = `

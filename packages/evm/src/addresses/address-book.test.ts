@@ -230,3 +230,36 @@ test("reading the whole token gives the same transfers and ids as naming the add
   );
   await fc.assert(property, { seed: 5, numRuns: 25 });
 });
+
+test.for([
+  ["in memory", () => memoryAddressBook()],
+  ["in SQLite", () => sqliteOutbox({ path: ":memory:" }).addressBook("payments")],
+])("no adding or removing %s loses a payment made while the address was watched", async ([, openBook]) => {
+  const step = fc.constantFrom("add", "add from here", "remove", "pay", "pay", "poll");
+  const property = fc.asyncProperty(fc.array(step, { minLength: 5, maxLength: 12 }), async (steps) => {
+    const [chain, addressBook, checkpointStore] = [newChain(), openBook(), memoryCheckpointStore()];
+    const [owed, found] = [[], []];
+    const handle = ({ transactionHash }) => void found.push(transactionHash);
+    let watched = false;
+    const actions = {
+      add: () => addressBook.add(alice),
+      "add from here": () => addressBook.add(alice, { fromBlock: chain.head }),
+      remove: () => addressBook.remove(alice),
+      pay: () => (watched ? owed : []).push(chain.pay({ to: alice, amount: 1 }).hash),
+      // A new watcher each time, which knows only what is stored.
+      poll: () => watchBook(chain.provider, { addressBook, checkpointStore, handle }).watcher.catchUp(),
+    };
+    for (const name of [...steps, "poll"]) {
+      watched = name.startsWith("add") || (watched && name !== "remove");
+      await actions[name]();
+      chain.mine(20);
+    }
+    expect(found).toEqual(expect.arrayContaining(owed));
+  });
+  const examples = [
+    [["add", "pay", "add from here"]],
+    [["add from here", "pay", "remove", "add from here", "remove", "add from here"]],
+    [["add", "pay", "add from here", "remove", "add from here"]],
+  ];
+  await fc.assert(property, { seed: 1, numRuns: 40, examples });
+});

@@ -34,16 +34,24 @@ export interface AddressChange extends WatchedAddress {
   /** Unique in the book. A change that commits later has a higher version. */
   version: number;
   removed: boolean;
-  /** If it was added again, the entry as its last removal left it. A watcher that was down still has those blocks to read. */
-  earlier?: { label?: string | null | undefined; fromBlock?: number | null | undefined; version: number } | undefined;
+  /** What counted before it was added again. A watcher that was down still has those blocks to read. */
+  earlier?: EarlierEntry | undefined;
+}
+
+/** An entry's past. Without a first block, it reaches back to the watcher's start. */
+interface EarlierEntry {
+  label?: string | null | undefined;
+  fromBlock?: number | null | undefined;
+  /** Of its removal. Missing if it was not removed, but only given its first `fromBlock`. */
+  version?: number | undefined;
 }
 
 /** What an address book is kept in. Implement it to keep the book in your own tables. */
 export interface AddressStorage {
   /**
    * Adds or updates addresses; each appears once. An existing entry keeps its label unless a new one is given, and the
-   * lower of the two first blocks. A removed entry starts afresh, and should become its `earlier`.
-   * Only an entry that changed gets a new version.
+   * lower of the two first blocks. If it had none and gets one, its `earlier` becomes `{}`. A removed entry starts
+   * afresh and becomes the `earlier`, reaching back as far as the last one did. Only a changed entry gets a new version.
    */
   put(entries: readonly WatchedAddress[]): MaybePromise<void>;
   /** Marks addresses as removed, each with a new version, and keeps the rest. Returns how many were being watched. */

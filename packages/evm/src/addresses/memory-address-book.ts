@@ -1,7 +1,20 @@
-import { type AddressBook, type AddressChange, createAddressBook, mergeEntries } from "./address-book.ts";
+import {
+  type AddressBook,
+  type AddressChange,
+  createAddressBook,
+  mergeEntries,
+  type WatchedAddress,
+} from "./address-book.ts";
 
 /** The newest version of any such book in this process. */
 let newest = 0;
+
+/** The `earlier` of an entry that takes the place of `old`. */
+function pastOf(old: AddressChange | undefined, merged: WatchedAddress): AddressChange["earlier"] {
+  if (!old?.removed) return old && old.fromBlock === undefined && merged.fromBlock !== undefined ? {} : old?.earlier;
+  const first = Math.min(old.fromBlock ?? -1, (old.earlier ?? old).fromBlock ?? -1);
+  return { label: old.label, fromBlock: first < 0 ? undefined : first, version: old.version };
+}
 
 /**
  * An address book that lasts as long as the process. After a restart, add the addresses again with their
@@ -38,8 +51,7 @@ export function memoryAddressBook(): AddressBook {
         const older = watched(entry.address);
         const merged = mergeEntries(older, entry);
         const same = older && older.label === merged.label && older.fromBlock === merged.fromBlock;
-        const { label, fromBlock, version, removed, earlier } = latest.get(entry.address) ?? { version: 0 };
-        if (!same) record({ ...merged, removed: false, earlier: removed ? { label, fromBlock, version } : earlier });
+        if (!same) record({ ...merged, removed: false, earlier: pastOf(latest.get(entry.address), merged) });
       }
     },
     delete(addresses) {

@@ -87,7 +87,9 @@ export class WatchList {
   lookUp(address: string, startBlock: number): (Watched & { first: number; last: number }) | undefined {
     const [configured, booked] = [this.#configured.entries.get(address), this.#booked.get(address)];
     if (!booked) return configured && { ...configured, first: startBlock, last: Number.POSITIVE_INFINITY };
-    const first = Math.min(booked.fromBlock ?? startBlock, configured ? startBlock : Number.POSITIVE_INFINITY);
+    // Once it counts from the start, a first block can only reach further back.
+    const fromStart = configured || (booked.earlier && booked.earlier.version === undefined);
+    const first = Math.min(booked.fromBlock ?? startBlock, fromStart ? startBlock : Number.POSITIVE_INFINITY);
     const removed = booked.removed && !configured;
     const label = booked.removed && configured ? configured.label : (booked.label ?? configured?.label);
     return {
@@ -101,7 +103,7 @@ export class WatchList {
 
   /** What an address was called in a block before its present entry's first, if it counted then. */
   earlierAt({ earlier }: Watched, block: number, startBlock: number): Pick<Watched, "label"> | undefined {
-    if (!earlier || block < (earlier.fromBlock ?? startBlock)) return undefined;
+    if (earlier?.version === undefined || block < (earlier.fromBlock ?? startBlock)) return undefined;
     return block <= watchedUntil(this.#progress, earlier.version) ? { label: earlier.label ?? undefined } : undefined;
   }
 

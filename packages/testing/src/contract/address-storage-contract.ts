@@ -80,6 +80,25 @@ const rules: Rules<AddressStorage> = {
     assert.deepEqual(await changes(storage, removedAt), [[a, undefined, undefined]]);
   },
 
+  async "remembers how far back an address counted before it was added again"(storage) {
+    const put = (fromBlock?: number) => storage.put([a, b].map((address) => ({ address, fromBlock })));
+    const pasts = async () =>
+      (await storage.changesSince(0, 100)).map(
+        ({ earlier }) => earlier && [earlier.fromBlock ?? null, !!earlier.version],
+      );
+    await storage.put([{ address: a }]);
+    await put(10);
+    assert.deepEqual(await pasts(), [[null, false], undefined]);
+    for (const fromBlock of [20, 30]) {
+      await storage.delete([a, b]);
+      await put(fromBlock);
+      assert.deepEqual(await pasts(), [
+        [null, true],
+        [10, true],
+      ]);
+    }
+  },
+
   async "pages through thousands of additions and removals"(storage) {
     const entries = upTo(5_000).map(numbered);
     const addresses = entries.map(({ address }) => address);
