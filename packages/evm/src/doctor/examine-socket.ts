@@ -20,18 +20,16 @@ export interface Witness {
 /** Subscribes to other people's transfers, and waits until one is pushed or should have been. */
 export async function examineSocket(endpoint: SocketEndpoint, witness: Witness, signal: AbortSignal): Promise<Verdict> {
   const socket = new RpcSocket(endpoint, signal);
-  let pushed = false;
+  const pushed = new AbortController();
+  const settled = AbortSignal.any([pushed.signal, socket.closed]);
   try {
     const chainId = toWholeNumber(await socket.call("eth_chainId", []));
     if (chainId !== witness.chainId)
       return fail(`It serves chain ${chainId}, not ${witness.chainId}. Correct its URL.`);
-    await socket.subscribe(["logs", toFilter(witness.query)], () => {
-      pushed = true;
-      socket.close("done");
-    });
-    const due = await waitForLogs(witness, socket.closed);
-    if (due) await pause(GRACE_MS, socket.closed);
-    if (pushed) return pass("It pushes logs.");
+    await socket.subscribe(["logs", toFilter(witness.query)], () => pushed.abort());
+    const due = await waitForLogs(witness, settled);
+    if (due) await pause(GRACE_MS, settled);
+    if (pushed.signal.aborted) return pass("It pushes logs.");
     socket.closed.throwIfAborted();
     if (due) return fail("It accepts a subscription and pushes nothing. Use another socket, or leave it out.");
     return warn("It accepts a subscription, but nothing was mined to push. If it is mute, payments wait for a poll.");
