@@ -53,6 +53,12 @@ export function explainFailure(error: unknown): { message: string; exitCode: num
   return { message: inTermsOfVariables(error), exitCode: EXIT_CODES[error.code] ?? ExitCode.failed, code: error.code };
 }
 
+/** For a step that touches a second database. Its message says which is at fault, so no variable is blamed. */
+export function blameNoVariable(error: unknown): never {
+  const unusable = error instanceof ChainWatcherError && error.code === "STORE_UNUSABLE";
+  throw unusable ? new CommandError(ExitCode.databaseUnusable, error.message) : error;
+}
+
 export function reportFailure(error: unknown): void {
   if (error instanceof OutputClosed) return;
   const { message, exitCode } = explainFailure(error);

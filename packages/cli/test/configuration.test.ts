@@ -45,6 +45,24 @@ test("an empty variable counts as unset", async () => {
   expect(namedIn(refused)).toEqual(["RPC_URL", "START_BLOCK", "WATCH_ADDRESS", "WEBHOOK_URL"]);
 });
 
+test("a misspelt variable is named, whether or not the right one is required", async () => {
+  const world = await createWorld();
+  const ran = await world.run(["usdc", "--once"], { CONFIRMATION: "30" });
+  expect(ran).toMatchObject({ code: 0, stderr: expect.stringContaining("Did you mean CONFIRMATIONS?") });
+  const refused = await world.run(["usdc", "--once"], { WATCH_ADDRESS: "", WATCH_ADDRESSES: SHOP });
+  expect(refused).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("WATCH_ADDRESSES is set, but is not read"),
+  });
+});
+
+test("a list is refused as the webhook's URL", async () => {
+  const refused = await (await createWorld()).run(["usdc"], {
+    WEBHOOK_URL: "https://a.example/hook, https://b.example",
+  });
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining("WEBHOOK_URL must be one URL") });
+});
+
 test("names each variable that differs from the database's", async () => {
   const { run, catchUp } = await createWorld();
   await catchUp();

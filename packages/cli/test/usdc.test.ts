@@ -103,6 +103,10 @@ test("`reconfigure` says what changes and from where, and the same database goes
   });
   const { stdout } = await world.run(["reconfigure", "--from-block", String(block)], changed);
   expect(stdout).toMatch(`MIN_AMOUNT: 5 -> 1\nCONFIRMATIONS: 12 -> 3\nThese settings apply from block ${block}.`);
+  expect(JSON.parse((await world.run(["status", "--json"])).stdout)).toMatchObject({
+    state: "stopped",
+    lastError: null,
+  });
   expect((await world.run(["usdc", "--catch-up"], changed)).code).toBe(0);
   expect(world.amounts()).toEqual(["2", "5"]);
 });

@@ -2,8 +2,9 @@ import { type AddressInput, addressProblem, labelProblem, MAX_ADDRESSES, quoteAd
 
 export const hasAddressShape = (cell: string): boolean => cell.length === 42 && /^0x[\da-f]{40}$/i.test(cell);
 
-/** Meant as an address, however damaged: cut short, without its 0x, a name, or turned into a number by a spreadsheet. */
-const DAMAGED_ADDRESS = /^\W*(0x|ox[\da-f]{6})|^\S*[\da-f]{20}|^\S+\.eth$|^\d[\d.,]*e\+\d+$/i;
+/** Meant as an address, however damaged: cut short, without its 0x, or a name. */
+const DAMAGED_ADDRESS = /^\W*(0x|ox[\da-f]{6})|^\S*[\da-f]{20}|^\S+\.eth$/i;
+const SPREADSHEET_NUMBER = /^\d[\d.,]*e\+\d+$/i;
 const HOLDS_ADDRESS = /0x[\da-f]{40}(?![\da-f])/i;
 const CHOOSE_COLUMN = "Choose one with --column or WATCH_ADDRESS_COLUMN";
 
@@ -100,10 +101,14 @@ export class AddressTable {
   #reportAddress(line: number, cell: string): void {
     // Other text is not quoted: the wrong file may have been named, and may hold secrets.
     const subject = /^0x/i.test(cell) ? quoteAddress(cell) : "the address";
-    this.#report(line, `${subject} ${addressProblem(cell) ?? "is not in the column of addresses"}`);
+    const problem = SPREADSHEET_NUMBER.test(cell)
+      ? "was turned into a number by a spreadsheet: format the column as text, and paste the addresses again"
+      : addressProblem(cell);
+    this.#report(line, `${subject} ${problem ?? "is not in the column of addresses"}`);
   }
 }
 
 const hidesRow = (cell: string): boolean => cell.length > 42 && /[\r\n]/.test(cell) && HOLDS_ADDRESS.test(cell);
 
-const mightBeAddress = (cell: string): boolean => DAMAGED_ADDRESS.test(cell) || HOLDS_ADDRESS.test(cell);
+const mightBeAddress = (cell: string): boolean =>
+  DAMAGED_ADDRESS.test(cell) || SPREADSHEET_NUMBER.test(cell) || HOLDS_ADDRESS.test(cell);

@@ -40,7 +40,7 @@ test.each([
   ["a truncated address", `address\n${A}\n${B.slice(0, -1)}`, /^Line 3: .* 39 hex digits/],
   ["a truncated first address", `${A.slice(0, -2)}\n${B}`, /^Line 1: .* 38 hex digits/],
   ["a first address without 0x", `id,address\n1,${A.slice(2)}\n2,${B}`, /^Line 2: /],
-  ["an address that became a number", `address\n1.23E+47\n${B}`, /^Line 2: /],
+  ["an address that became a number", `address\n1.23E+47\n${B}`, /^Line 2: .* by a spreadsheet/],
   ["only a damaged address", `id,address\n1,${A.slice(0, 10)}…`, /^Line 2: /],
   ["two candidate columns", `from,to\n${A},${B}`, /^Line 2: columns 1 and 2 .*--column/],
   ["a shifted row", `id,address\n1,${A}\n${B}`, /^Line 3: /],

@@ -3,12 +3,13 @@ import { databaseVariables } from "../config/database-variables.ts";
 import { readConfig } from "../config/read-config.ts";
 import { withDatabase } from "../database/database.ts";
 import { requireExisting } from "../database/stored-watcher.ts";
+import { blameNoVariable } from "../failure.ts";
 import { print } from "../output/print.ts";
 
 export async function backup(destination: string): Promise<void> {
   await withDatabase(await readConfig(databaseVariables), async (database) => {
     await requireExisting(database);
-    await database.backup(destination);
+    await database.backup(destination).catch(blameNoVariable);
     await print(`Backed up ${database.name} to ${resolve(destination)}.`);
   });
 }

@@ -46,7 +46,11 @@ async function checkWebhook(config: Config<typeof webhookVariables>): Promise<Do
     return { endpoint: "The webhook receiver", check: "webhook", status, message, value };
   };
   const secrets = config.WEBHOOK_SECRET ?? (await storedSecrets().catch(explainFailure));
-  if (!Array.isArray(secrets)) return line("fail", `${secrets.message} Or set WEBHOOK_SECRET.`);
+  if (!Array.isArray(secrets))
+    return line(
+      "fail",
+      `${secrets.message} For a new watcher, run \`chain-watcher secret\` first, or set WEBHOOK_SECRET.`,
+    );
   const timeoutMs = Math.min(PING_TIMEOUT_MS, config.WEBHOOK_TIMEOUT_MS ?? PING_TIMEOUT_MS);
   const attempt = await pingWebhook(config.WEBHOOK_URL, secrets, timeoutMs);
   if (attempt.result === "accepted") return line("pass", "It accepted a signed ping.");

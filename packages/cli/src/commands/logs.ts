@@ -45,12 +45,14 @@ export function logsWatcher(
 }
 
 export async function logs(mode: RunMode): Promise<void> {
-  const config = await readConfig({ ...logsVariables, ...statusVariables });
+  const variables = { ...logsVariables, ...statusVariables };
+  const config = await readConfig(variables);
   const { WATCHER_ID: id = DEFAULT_IDS.logs } = config;
 
   await runWatcher({
     id,
     config,
+    variables,
     mode,
     printsLines: true,
     openStore: (database) => database.checkpointStore(),

@@ -8,6 +8,7 @@ import { CommandError, ExitCode } from "../exit-code.ts";
 import { VARIABLE_OF_OPTION } from "../failure.ts";
 import { createLogger, withoutFatalErrors } from "../output/create-logger.ts";
 import { print } from "../output/print.ts";
+import { forgetRefusal } from "../status/status-note.ts";
 import { transferWatcher } from "../watch/transfer-watcher.ts";
 import { logsVariables, logsWatcher } from "./logs.ts";
 
@@ -35,8 +36,10 @@ function describe({ changes, fromBlock, pending }: Reconfiguration, asked: numbe
 export async function reconfigure({ fromBlock }: { fromBlock?: number }): Promise<void> {
   const config = await readConfig(chainVariables);
   const result = await withDatabase(config, async (database) => {
-    const watcher = await rebuild(await findWatcher(database, config));
-    return watcher.reconfigure({ fromBlock });
+    const stored = await findWatcher(database, config);
+    const reconfiguration = await (await rebuild(stored)).reconfigure({ fromBlock });
+    await forgetRefusal(stored.store.notes(stored.id));
+    return reconfiguration;
   });
   await print(...describe(result, fromBlock));
 }

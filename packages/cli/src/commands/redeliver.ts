@@ -12,7 +12,7 @@ async function queueEach(ids: string[], state: string, queue: (id: string) => Pr
   for (const id of unique) if (!(await queue(id))) refused.push(id);
   if (refused.length < unique.size) await printQueued(unique.size - refused.length);
   if (refused.length === 0) return;
-  const message = `No ${state} webhook has the id ${refused.join(" or ")}. See \`chain-watcher events --state ${state}\`.`;
+  const message = `No ${state} webhook has the id ${refused.join(" or ")}. It takes an eventId, not a transferId: see \`chain-watcher events --state ${state}\`.`;
   throw new CommandError(ExitCode.notFound, message);
 }
 

@@ -29,6 +29,7 @@ export async function usdc(mode: RunMode): Promise<void> {
   await runWatcher({
     id,
     config,
+    variables,
     mode,
     openStore: (database) => database.outbox(id),
     createWatcher(outbox, logger) {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CommandError, ExitCode } from "../exit-code.ts";
 import { env } from "./env.ts";
+import { misspeltVariables } from "./misspelt-variables.ts";
 
 const MAX_PROBLEMS = 50;
 
@@ -15,5 +16,6 @@ export async function readConfig<Variables extends z.ZodRawShape>(variables: Var
     const entry = typeof index === "number" ? ` entry ${index + 1}` : "";
     return `  ${String(name)}${entry} ${message}`;
   });
-  throw new CommandError(ExitCode.usage, ["The configuration is not valid:", ...problems].join("\n"));
+  const lines = ["The configuration is not valid:", ...problems, ...misspeltVariables(variables)];
+  throw new CommandError(ExitCode.usage, lines.join("\n"));
 }

@@ -62,7 +62,7 @@ export async function findWatcher(
     const others = ids.length > 0 ? ` It has: ${ids.join(", ")}.` : "";
     const absent = `No watcher "${id}" has run on ${database.name} yet.${others}`;
     if (!beforeFirstRun) throw notFound(`${absent} Start it, or check DB_PATH, DATABASE_URL and WATCHER_ID.`);
-    tell(`${absent} If it should have, check DB_PATH, DATABASE_URL and WATCHER_ID.`);
+    tell(`${absent} That is normal before its first start; otherwise check DB_PATH, DATABASE_URL and WATCHER_ID.`);
   }
   return load(database, store, id);
 }

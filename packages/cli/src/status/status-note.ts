@@ -11,6 +11,13 @@ export async function readStatusNote(notes: Notes): Promise<StatusNote | null> {
   return JSON.parse((await notes.get(KEY)) ?? "null");
 }
 
+/** After a reconfiguration, the last start's refusal of those settings is no longer news. */
+export async function forgetRefusal(notes: Notes): Promise<void> {
+  const note = await readStatusNote(notes);
+  if (note?.lastError?.code !== "SETTINGS_CHANGED") return;
+  await notes.set(KEY, JSON.stringify({ ...note, state: "stopped", lastError: null }));
+}
+
 /** Returns a function to call often: it writes when the status has changed, and otherwise as a heartbeat. */
 export function createStatusPublisher(notes: Notes): (status: LiveStatus) => Promise<void> {
   let last = { facts: "", at: 0 };

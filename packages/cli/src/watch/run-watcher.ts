@@ -2,6 +2,7 @@ import { type Logger, onAbort } from "@chain-watcher/core";
 import type { DatabaseStore } from "@chain-watcher/outbox";
 import type { LoggingConfig } from "../config/chain-variables.ts";
 import type { DatabaseConfig } from "../config/database-variables.ts";
+import { misspeltVariables } from "../config/misspelt-variables.ts";
 import type { StatusConfig } from "../config/status-variables.ts";
 import type { Database } from "../database/backend.ts";
 import { withDatabase } from "../database/database.ts";
@@ -25,6 +26,8 @@ export interface RunMode {
 interface Job<Store> {
   id: string;
   config: DatabaseConfig & LoggingConfig & StatusConfig;
+  /** What `config` was read from. */
+  variables: object;
   mode: RunMode;
   /** Lines on the same terminal would tear a progress bar. */
   printsLines?: boolean;
@@ -83,6 +86,7 @@ async function observeAndDrive<Store extends DatabaseStore<unknown>>(
 /** Runs a watcher until it is done, is told to stop or fails, and logs which. */
 export async function runWatcher<Store extends DatabaseStore<unknown>>(job: Job<Store>): Promise<void> {
   const logger = createLogger(job.config);
+  for (const warning of misspeltVariables(job.variables)) logger.warn({}, warning);
   try {
     await withDatabase(job.config, (database) => observeAndDrive(job, database, withoutFatalErrors(logger)));
     logger.info({ watcher: job.id }, "Stopped");

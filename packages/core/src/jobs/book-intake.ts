@@ -3,6 +3,7 @@ import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { Found } from "../records/describe-records.ts";
 import { guarded } from "../support/errors.ts";
+import type { Logger } from "../support/logger.ts";
 import { REPLICA_LAG } from "../tip/chain-view.ts";
 import { addBackfill, relaxTallies } from "./job-list.ts";
 
@@ -12,13 +13,15 @@ const NEVER = Number.POSITIVE_INFINITY;
 /** Turns an address book's changes into jobs, and knows of those that are not on the list yet. */
 export class BookIntake {
   readonly #feed: AddressFeed | undefined;
+  readonly #logger: Logger;
   readonly #onAdd: (fromBlock: number) => void;
-  /** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, reach back to `fromBlock`. */
-  #news = { since: -1, base: -1, version: -1, fromBlock: NEVER };
+  /** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, have first blocks from `fromBlock` to `furthest`. */
+  #news = { since: -1, base: -1, version: -1, fromBlock: NEVER, furthest: -1 };
   /** What this process has added, until a look at the book that began afterwards has ended. */
   #added = { fromBlock: NEVER };
 
-  constructor(feed: AddressFeed | undefined, onAdd: () => void) {
+  constructor(feed: AddressFeed | undefined, onAdd: () => void, logger: Logger) {
+    this.#logger = logger;
     this.#feed = feed;
     this.#onAdd = (fromBlock) => {
       this.#added = { fromBlock: Math.min(this.#added.fromBlock, fromBlock) };
@@ -38,7 +41,8 @@ export class BookIntake {
     const added = this.#added;
     const reading = <T>(task: () => Promise<T>) => guarded("STORE_FAILED", "Reading the address book failed", task);
     const base = since === this.#news.since ? this.#news.base : await reading(() => this.#baseFor(since));
-    const news = since === this.#news.since ? { ...this.#news } : { since, base, version: base, fromBlock: NEVER };
+    const news =
+      since === this.#news.since ? { ...this.#news } : { since, base, version: base, fromBlock: NEVER, furthest: -1 };
     const before = news.version;
     await reading(async () => {
       for await (const page of this.#feed?.changesSince(before) ?? []) {
@@ -46,6 +50,7 @@ export class BookIntake {
           news.version = version;
           // The book shows only the removal of an address that came and went since the last look.
           news.fromBlock = Math.min(news.fromBlock, removed ? added.fromBlock : fromBlock);
+          if (!removed && fromBlock < NEVER) news.furthest = Math.max(news.furthest, fromBlock);
         }
       }
     });
@@ -62,14 +67,19 @@ export class BookIntake {
 
   /** The checkpoint with the changes last looked at, or nothing if there were none. They were made by the block that `head` gives now. */
   async adopt(checkpoint: Checkpoint, head: () => Promise<number>): Promise<Checkpoint | undefined> {
-    const { since, base, version, fromBlock } = this.#news;
+    const { since, base, version, fromBlock, furthest } = this.#news;
     if (since !== checkpoint.book.version || version === since) return undefined;
     const [book, cursor] = [base === since ? checkpoint.book : UNREAD_BOOK, checkpoint.blockNumber];
-    const marks = thinned([...book.marks, { version, from: cursor + 1, until: (await head()) + REPLICA_LAG }]);
+    const until = (await head()) + REPLICA_LAG;
+    if (furthest > until) this.#logger.warn?.({ fromBlock: furthest }, farAhead(furthest));
+    const marks = thinned([...book.marks, { version, from: cursor + 1, until }]);
     const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks } });
     return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, base) : adopted;
   }
 }
+
+const farAhead = (block: number) =>
+  `An address was added from block ${block}, which the chain has not reached. Until then its payments do not count. If that is a mistake, add it again with an earlier block.`;
 
 /** The next mark stands in for one that is dropped, which only keeps a removed address watched for longer. */
 function thinned(marks: BookProgress["marks"]): BookProgress["marks"] {

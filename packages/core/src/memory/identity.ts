@@ -64,7 +64,7 @@ function refusal(changes: SettingChange[], id: string): ChainWatcherError {
     ? "A watcher's chain cannot change: restore it, or use another id"
     : settings.includes("kind") || settings.includes("output")
       ? "That is another kind of watcher: give it another id. If it is meant to take over, call watcher.reconfigure()"
-      : "Restore them, or adopt the new ones with `chain-watcher reconfigure` or watcher.reconfigure()";
+      : "Restore them, or adopt the new ones with `chain-watcher reconfigure` or, in your own program, `await watcher.reconfigure()` before start()";
   const message = `The stored state of watcher "${id}" belongs to other settings: ${differences}. ${wayOn}.`;
   return new ChainWatcherError("SETTINGS_CHANGED", message, { settings });
 }

@@ -42,7 +42,11 @@ function adapt<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, settings: S
   const ledger = new Ledger(session);
   const handlers = new Handlers(ledger, source.inTurn);
   const bookChanged = new Alarm();
-  const intake = new BookIntake(options.addressBook ?? source.book ?? session.records?.addressBook, bookChanged.ring);
+  const intake = new BookIntake(
+    options.addressBook ?? source.book ?? session.records?.addressBook,
+    bookChanged.ring,
+    settings.logger,
+  );
   const monitor = new Monitor(settings, {
     checkpoint: () => ledger.stored,
     firstAddedBlock: () => (ledger.stored ? intake.firstBlock(ledger.stored.book) : Number.POSITIVE_INFINITY),

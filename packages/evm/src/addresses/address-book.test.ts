@@ -198,6 +198,17 @@ describe.each([
   });
 });
 
+test("a first block that the chain has not reached is warned of, once", async () => {
+  const chain = paidChain();
+  const { watcher, addressBook, logged } = watchBook(chain.provider);
+  await addressBook.add(alice, { fromBlock: chain.head + 1 });
+  await watcher.catchUp();
+  await addressBook.add(` ${bob} `, { fromBlock: 99_999_999 });
+  await watcher.catchUp();
+  await watcher.catchUp();
+  expect(logged).toMatchObject([{ fromBlock: 99_999_999 }]);
+});
+
 test("removing a configured address from the book leaves it watched", async () => {
   const chain = paidChain();
   const { watcher, addressBook, books } = watchBook(chain.provider, { scan: { addresses: [shop] } });

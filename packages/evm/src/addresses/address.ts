@@ -29,8 +29,9 @@ function hasChecksum(digits: string): boolean {
 export const quoteAddress = (text: unknown): string =>
   String(text).length <= DIGITS + 4 ? JSON.stringify(String(text)) : `"${String(text).slice(0, 6)}…"`;
 
-/** Validates an address, and returns it in lower case. */
-export function parseAddress(text: unknown, setting: string): Hex {
+/** Validates an address, and returns it in lower case, without spaces around it. */
+export function parseAddress(given: unknown, setting: string): Hex {
+  const text = typeof given === "string" ? given.trim() : given;
   const problem = addressProblem(text);
   if (!problem) return (text as string).toLowerCase() as Hex;
   throw new ChainWatcherError("INVALID_OPTIONS", `${setting}: ${quoteAddress(text)} ${problem}.`, {

@@ -47,7 +47,7 @@ const addressSchema = z.unknown().transform((given, context): EndpointAddress =>
   const { url: text, headers: own = {}, ...rest } = typeof given === "string" ? { url: given } : Object(given);
   const url = parseHttpUrl(text) ?? parseSocketUrl(text);
   const { data: headers, error } = headersSchema.safeParse(own);
-  if (!url) context.addIssue("must be an http://, https://, ws:// or wss:// URL");
+  if (!url) context.addIssue(`${text ? "" : "is empty: it "}must be an http://, https://, ws:// or wss:// URL`);
   else if (Object.keys(rest).length > 0) context.addIssue("may have only a url and headers");
   else if (headers) return { url, headers };
   else context.addIssue({ code: "custom", message: error.issues[0]?.message, path: ["headers"] });

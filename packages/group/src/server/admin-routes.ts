@@ -49,7 +49,7 @@ export function adminRoutes(members: Member[], book: GroupBook, token: string) {
     })
     .delete("/addresses/:address", bearer, onlyWatcherInQuery, async (c) => {
       const watchers = idsAskedFor(c);
-      return json(c, { removed: await book.remove(c.req.param("address").trim(), { watchers }), watchers });
+      return json(c, { removed: await book.remove(c.req.param("address"), { watchers }), watchers });
     })
     .get("/transactions/:hash", bearer, async (c) => {
       const { status, ...answer } = await lookUpTransaction(askedFor(c, members), c.req.param("hash"));

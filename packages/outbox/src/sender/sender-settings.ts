@@ -36,6 +36,7 @@ export interface WebhookSenderOptions extends DeliveryOptions {
 export function webhookUrlProblem(text: string, allowHttp: boolean): string | undefined {
   const url = parseHttpUrl(text);
   if (!url) return "must be an https:// URL";
+  if (/,\s*https?:\/\//i.test(url.pathname.replaceAll("%20", " "))) return "must be one URL, not a list";
   const safe = url.protocol === "https:" || allowHttp || isLoopback(url);
   return safe ? undefined : "must use https://, unless it is on loopback or plain HTTP is explicitly allowed";
 }
