@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are source code
-const edit = (file, find, replace, firstSeed) => ({ file, find, replace, firstSeed });
+const edit = (file, find, replace, firstSeed = 1) => ({ file, find, replace, firstSeed });
 const core = (file, ...change) => edit(`core/src/${file}.ts`, ...change);
 const logs = (file, ...change) => edit(`evm/src/logs/${file}.ts`, ...change);
 const lifeCycle = (...change) => edit("outbox/src/records/life-cycle.ts", ...change);

@@ -111,15 +111,18 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     );
   }
 
-  /**
-   * After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are
-   * remembered. What was final when it was first read is never reverted, so a long history is forgotten as it goes.
-   */
-  function forgettable({ final }: ChainView): number {
+  /** What was final when it was first read is never reverted, so in a long history nothing is in doubt. */
+  async function mayYetRevert(): Promise<boolean> {
+    if (jobsOf(ledger.checkpoint, "reread").some(({ shallow }) => shallow)) return true;
+    return (await ledger.find({ states: ["undecided", "replaying", "handled", "reverting"], limit: 1 })).length > 0;
+  }
+
+  /** After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are remembered. */
+  async function forgettable({ final }: ChainView): Promise<number> {
     const { checkpoint } = ledger;
-    const unchecked = source.seesBooks ? jobsOf(checkpoint, "reread").filter(({ shallow }) => shallow) : [];
-    const forks = unchecked.map(({ from }) => Math.min(final, from) - deepestFork(checkpoint));
-    return Math.min(floorOf(checkpoint), final, ...forks);
+    const unchecked = Math.min(final, checkpoint.blockNumber, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
+    const doubted = source.seesBooks && (await mayYetRevert()) ? unchecked - deepestFork(checkpoint) : final;
+    return Math.min(floorOf(checkpoint), doubted);
   }
 
   return async (view: ChainView, signal: AbortSignal): Promise<void> => {
@@ -131,7 +134,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     if (callbacks.onFinal) await drain(["handled"], spansUpTo(final, jobs.filter(mayRevert)), take);
     await verify(view, signal);
     const done: EventState[] = callbacks.onFinal ? ["final"] : ["final", "handled"];
-    await drain(done, spansUpTo(forgettable(view), ledger.checkpoint.jobs), forget);
+    await drain(done, spansUpTo(await forgettable(view), ledger.checkpoint.jobs), forget);
     await forgetRevisions();
   };
 }
