@@ -121,6 +121,19 @@ test.for([
   expect([handled.length, errors]).toEqual([1, []]);
 });
 
+test("an answer from a dead fork never reaches handle", async () => {
+  const { chain, watch, payAndConfirm, reorg, handled } = watchedChain();
+  const { block } = payAndConfirm(1);
+  const height = `0x${block.toString(16)}`;
+  const dead = await chain.provider.request({
+    method: "eth_getLogs",
+    params: [{ fromBlock: height, toBlock: height }],
+  });
+  reorg(block);
+  await expect(watch({ scan: () => dead }).runOnce()).rejects.toMatchObject({ code: "INCONSISTENT_ANSWER" });
+  expect(handled).toEqual([]);
+});
+
 test("a long history is forgotten as it is read, however deep forks can go", async () => {
   const { chain, store, watch, handled } = watchedChain({ finalityDepth: 6_000 });
   const last = chain.mine(2_000);
