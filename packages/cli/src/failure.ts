@@ -25,6 +25,8 @@ export const VARIABLE_OF_OPTION: Record<string, string> = {
   direction: "DIRECTION",
   event: "WATCH_EVENT",
   minAmount: "MIN_AMOUNT",
+  path: "DB_PATH",
+  pool: env.DATABASE_URL ? "DATABASE_URL" : "--to",
   schema: "DATABASE_SCHEMA",
   startBlock: "START_BLOCK",
   token: "TOKEN",
@@ -35,7 +37,6 @@ const VARIABLE_OF_CODE: Partial<Record<ErrorCode, string>> = {
   WRONG_CHAIN: "RPC_URL",
   PROVIDER_UNAUTHORIZED: "RPC_URL",
   HISTORY_UNAVAILABLE: "RPC_URL",
-  STORE_UNUSABLE: env.DATABASE_URL ? "DATABASE_URL" : "DB_PATH",
 };
 
 /** The library names its options. Here they are variables. */
@@ -51,12 +52,6 @@ export function explainFailure(error: unknown): { message: string; exitCode: num
   if (error instanceof CommandError) return error;
   if (!(error instanceof ChainWatcherError)) return { message: describeError(error), exitCode: ExitCode.failed };
   return { message: inTermsOfVariables(error), exitCode: EXIT_CODES[error.code] ?? ExitCode.failed, code: error.code };
-}
-
-/** For a step that touches a second database. Its message says which is at fault, so no variable is blamed. */
-export function blameNoVariable(error: unknown): never {
-  const unusable = error instanceof ChainWatcherError && error.code === "STORE_UNUSABLE";
-  throw unusable ? new CommandError(ExitCode.databaseUnusable, error.message) : error;
 }
 
 export function reportFailure(error: unknown): void {

@@ -36,5 +36,7 @@ export function explainError(error: unknown): ChainWatcherError {
   // A socket's or a certificate's message names the host.
   const detail = syscall || String(state).includes("CERT") ? state : describeError(error) || state;
   // The driver's error is not kept as the cause: its detail may quote a row, and so the signing secret.
-  return new ChainWatcherError(code, `PostgreSQL ${problem}. (${detail})`);
+  return new ChainWatcherError(code, `PostgreSQL ${problem}. (${detail})`, {
+    settings: code === "STORE_UNUSABLE" ? ["pool"] : [],
+  });
 }

@@ -9,7 +9,7 @@ export async function backUp(connection: Connection, destination: string): Promi
     throw new ChainWatcherError("INVALID_OPTIONS", `${destination} exists already. Name a new file for the backup.`);
   }
   const partial = `${destination}.${process.pid}.partial`;
-  explaining(destination, () => createPrivateFile(partial));
+  explaining(destination, () => createPrivateFile(partial), "destination");
   try {
     // Not the driver's backup(), which resolves with an empty file if it finds the database busy.
     connection.db.prepare("VACUUM INTO ?").run(partial);

@@ -23,12 +23,15 @@ const EXPLANATIONS: [pattern: RegExp, code: ErrorCode, problem: string][] = [
 ];
 
 /** Runs `task`, and turns SQLite's and the file system's errors into ones that say what to do. */
-export function explaining<T>(path: string, task: () => T): T {
+export function explaining<T>(path: string, task: () => T, setting = "path"): T {
   try {
     return task();
   } catch (error) {
     const [, code, problem] = EXPLANATIONS.find(([pattern]) => pattern.test(String(Object(error).code))) ?? [];
     if (!code) throw error;
-    throw new ChainWatcherError(code, `The database ${path} ${problem}. (${describeError(error)})`, { cause: error });
+    throw new ChainWatcherError(code, `The database ${path} ${problem}. (${describeError(error)})`, {
+      cause: error,
+      settings: code === "STORE_UNUSABLE" ? [setting] : [],
+    });
   }
 }

@@ -7,7 +7,6 @@ import { readConfig } from "../config/read-config.ts";
 import { loadSqlite } from "../database/database.ts";
 import { openPool } from "../database/postgres-database.ts";
 import { CommandError, ExitCode } from "../exit-code.ts";
-import { blameNoVariable } from "../failure.ts";
 import { print, tell, tellingLogger } from "../output/print.ts";
 
 const ROWS_PER_REPORT = 100_000;
@@ -30,7 +29,7 @@ export async function migrate({ to }: { to: string }): Promise<void> {
           tell(`Copied ${grouped(copied)} of ${grouped(counts.records)} transfers of "${id}".`);
       },
       beforeCommit: retire,
-    }).catch(blameNoVariable);
+    });
     return watchers;
   }).finally(() => pool.end());
 
