@@ -63,7 +63,12 @@ function carriesOver(kind, setUp) {
         addresses: await outbox.addressBook(id).storage.changesSince(0, 100),
         baselines,
       }),
-    ).toEqual({ counts: was.counts, secret: was.secret, addresses: was.addresses, baselines: was.baselines });
+    ).toEqual({
+      counts: was.counts,
+      secret: was.secret,
+      addresses: was.addresses.map((entry) => ({ ...entry, superseded: false })),
+      baselines: was.baselines,
+    });
     // A handler's transfers were not recorded, and must not count as missing.
     expect(await outbox.books.prunedThrough()).toBe(id === "handler" ? checkpoint.blockNumber : was.prunedThrough);
   });

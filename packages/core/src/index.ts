@@ -1,4 +1,5 @@
-export { type AddressFeed, type BookProgress, UNREAD_BOOK, watchedUntil } from "./adapters/address-feed.ts";
+export { type AddressFeed, type BookProgress, isMisdated, UNREAD_BOOK, watchedUntil } from "./adapters/address-feed.ts";
+export { ambientContext } from "./adapters/ambient-context.ts";
 export type { Baseline, Books, Difference, Notes, Reconciliation, RecordedTransfer } from "./adapters/books.ts";
 export { repeatable, repeatableSource } from "./adapters/create-source.ts";
 export { memoryCheckpointStore } from "./adapters/memory-checkpoint-store.ts";
@@ -27,7 +28,7 @@ export { lastReconciliation } from "./jobs/auditor.ts";
 export { type Checkpoint, floorOf } from "./memory/checkpoint.ts";
 export { EVENT_STATES, type EventQuery, eventKey, type RememberedEvent, upgradeEvent } from "./memory/event.ts";
 export { parseCheckpoint } from "./memory/parse-checkpoint.ts";
-export { createLogIds, digestOfText } from "./records/event-id.ts";
+export { createLogIds, digestOfText, isLogId, transactionIn } from "./records/event-id.ts";
 export type { Reconfiguration } from "./run/requester.ts";
 export {
   type ChainWatcherOptions,

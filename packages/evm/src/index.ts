@@ -5,6 +5,7 @@ export {
   type AddressInput,
   type AddressStorage,
   createAddressBook,
+  isListed,
   labelProblem,
   MAX_ADDRESSES,
   toIterable,

@@ -72,19 +72,13 @@ function put(book: Book, entries: readonly WatchedAddress[]): string {
   const { reserve, version } = reserveVersions(book, entries.length);
   // A removed entry starts afresh.
   const kept = (column: string) => `CASE WHEN NOT old.removed THEN old.${column} END`;
-  // NULL, which is the watcher's start, if either block is.
-  const before = "(old.earlier->>'fromBlock')::int8";
-  const firstEver = `CASE WHEN old.earlier IS NULL OR old.first_block <= ${before} THEN old.first_block WHEN old.first_block IS NOT NULL THEN ${before} END`;
-  const earlier = `json_build_object('label', old.label, 'fromBlock', ${firstEver}, 'version', old.version)`;
   const merged = `false, coalesce(excluded.label, ${kept("label")}), least(excluded.first_block, ${kept("first_block")})`;
   return `${reserve}
     INSERT INTO ${book.schema}.addresses AS old (watcher, version, address, label, first_block)
     SELECT ${book.watcher}, ${version}, ${toBytes("address")}, label, "fromBlock"
     FROM ROWS FROM (json_to_recordset(${json(entries)}) AS (address text, label text, "fromBlock" int8))
       WITH ORDINALITY AS given (address, label, "fromBlock", n)
-    ON CONFLICT (address, watcher) DO UPDATE SET (version, removed, label, first_block) = (excluded.version, ${merged}),
-      earlier = CASE WHEN old.removed THEN ${earlier}
-        WHEN old.first_block IS NULL AND excluded.first_block IS NOT NULL THEN '{}' ELSE old.earlier END
+    ON CONFLICT (address, watcher) DO UPDATE SET (version, removed, label, first_block) = (excluded.version, ${merged})
     WHERE (old.removed, old.label, old.first_block) IS DISTINCT FROM (${merged})`;
 }
 
@@ -103,21 +97,18 @@ type ChangeRow = [
   fromBlock: number | null,
   version: number,
   removed: boolean,
-  earlier: AddressChange["earlier"] | null,
+  superseded: boolean,
 ];
 
 async function changesSince({ schema, watcher, connection }: Scope, since: number, limit: number) {
+  const changesIn = (table: string, superseded: boolean) => `(
+    SELECT address, label, first_block, version, removed, ${superseded} AS superseded FROM ${schema}.${table}
+    WHERE watcher = ${watcher} AND version > ${since} ORDER BY version LIMIT ${limit})`;
   const rows = await connection.batch<ChangeRow>(`
-    SELECT json_build_array(${toHex("address")}, label, first_block, version, removed, earlier) FROM ${schema}.addresses
-    WHERE watcher = ${watcher} AND version > ${since} ORDER BY version LIMIT ${limit}`);
-  return rows.map(([address, label, fromBlock, version, removed, earlier]): AddressChange => {
-    return {
-      address,
-      label: label ?? undefined,
-      fromBlock: fromBlock ?? undefined,
-      version,
-      removed,
-      earlier: earlier ?? undefined,
-    };
+    SELECT json_build_array(${toHex("address")}, label, first_block, version, removed, superseded)
+    FROM (${changesIn("addresses", false)} UNION ALL ${changesIn("address_history", true)}) AS changes
+    ORDER BY version LIMIT ${limit}`);
+  return rows.map(([address, label, fromBlock, version, removed, superseded]): AddressChange => {
+    return { address, label: label ?? undefined, fromBlock: fromBlock ?? undefined, version, removed, superseded };
   });
 }

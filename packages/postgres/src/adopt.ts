@@ -66,21 +66,29 @@ async function copyHistories(scope: Scope, source: ExportedWatcher, { progress }
 
 async function copyRest(scope: Scope, source: ExportedWatcher): Promise<void> {
   const { schema, watcher, connection } = scope;
-  async function copy(pages: Iterable<unknown[]>, table: string, select: string): Promise<void> {
-    for (const page of pages)
-      await connection.query(`INSERT INTO ${schema}.${table} ${select}`, [JSON.stringify(page)]);
+  async function copy(pages: Iterable<unknown[]>, insert: string): Promise<void> {
+    for (const page of pages) await connection.query(insert, [JSON.stringify(page)]);
   }
   if (source.checkpoint) await connection.query(setCheckpoint(scope, source.checkpoint));
   for (const page of source.events) await rememberEvents(scope, page);
   // Their versions stay, because the checkpoint refers to them. Later ones follow the clock, and so are higher.
+  const book = (table: string, condition: string) => `
+    ${table} (watcher, version, address, label, first_block, removed)
+    SELECT ${watcher}, version, ${toBytes("address")}, label, "fromBlock", removed FROM json_to_recordset($1)
+    AS given (version int8, address text, label text, "fromBlock" int8, removed boolean, superseded boolean) WHERE ${condition}`;
   await copy(
     source.addresses,
-    "addresses (watcher, version, address, label, first_block, removed, earlier)",
-    `SELECT ${watcher}, version, ${toBytes("address")}, label, "fromBlock", removed, earlier
-     FROM json_to_recordset($1) AS given (version int8, address text, label text, "fromBlock" int8, removed boolean, earlier json)`,
+    `WITH history AS (INSERT INTO ${schema}.${book("address_history", "superseded")})
+     INSERT INTO ${schema}.${book("addresses", "NOT superseded")}`,
   );
-  await copy(source.notes, "notes", `SELECT ${watcher}, * FROM json_to_recordset($1) AS given (key text, value text)`);
-  await copy(source.tombstones, "tombstones", `SELECT ${watcher}, decode(json_array_elements_text($1), 'hex')`);
+  await copy(
+    source.notes,
+    `INSERT INTO ${schema}.notes SELECT ${watcher}, * FROM json_to_recordset($1) AS given (key text, value text)`,
+  );
+  await copy(
+    source.tombstones,
+    `INSERT INTO ${schema}.tombstones SELECT ${watcher}, decode(json_array_elements_text($1), 'hex')`,
+  );
   for (const page of source.baselines) {
     for (const token of new Set(page.map((baseline) => baseline.token))) {
       await saveBaselines(

@@ -34,7 +34,6 @@ export const watcherTables = (schema: string) => `
     removed     boolean NOT NULL DEFAULT false,
     address     bytea NOT NULL,
     label       text,
-    earlier     json,
     PRIMARY KEY (address, watcher)
   );
   CREATE INDEX addresses_by_version ON ${schema}.addresses (watcher, version);
@@ -71,6 +70,14 @@ const EAGER_VACUUM =
 
 // An index begins with the watcher only where that is how it is read, or the planner would take it for other searches.
 export const recordTables = (schema: string) => `
+  CREATE TABLE ${schema}.address_history (LIKE ${schema}.addresses, PRIMARY KEY (watcher, version));
+  CREATE FUNCTION ${schema}.keep_address_history() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    EXECUTE format('INSERT INTO %I.address_history SELECT * FROM superseded', tg_table_schema);
+    RETURN NULL;
+  END $$;
+  CREATE TRIGGER keep_history AFTER UPDATE ON ${schema}.addresses REFERENCING OLD TABLE AS superseded
+  EXECUTE FUNCTION ${schema}.keep_address_history();
+
   CREATE TABLE ${schema}.memory (
     seq          bigint GENERATED ALWAYS AS IDENTITY,
     block_number bigint NOT NULL,

@@ -33,7 +33,6 @@ export async function upgradeVersion1(connection: Connection, schema: string, lo
     ALTER TABLE ${schema}.watchers RENAME leader_until TO leads_until;
     ALTER TABLE ${schema}.watchers ADD last_transfer bigint NOT NULL DEFAULT 0;
     ALTER TABLE ${schema}.addresses RENAME from_block TO first_block;
-    ALTER TABLE ${schema}.addresses ADD earlier json;
     ${recordTables(schema)}
     CREATE INDEX ON ${schema}.events (position)`);
 

@@ -5,27 +5,23 @@ import { toBytes, toHex } from "./sql.ts";
 
 const NEXT_VERSION = "(SELECT coalesce(max(version), 0) + 1 FROM chain_watcher_addresses WHERE watcher = @watcher)";
 
-/** NULL, which is the watcher's start, if either block is. */
-const FIRST_EVER = "iif(earlier IS NULL, first_block, min(first_block, json_extract(earlier, '$.fromBlock')))";
-
 const PUT = `
   INSERT INTO chain_watcher_addresses (watcher, version, address, label, first_block)
   VALUES (@watcher, ${NEXT_VERSION}, ${toBytes("@address")}, @label, @fromBlock)
   ON CONFLICT (watcher, address) DO UPDATE SET
     version = excluded.version, removed = 0, label = iif(removed, @label, coalesce(@label, label)),
-    first_block = iif(removed, @fromBlock, coalesce(min(first_block, @fromBlock), first_block, @fromBlock)),
-    earlier = CASE
-      WHEN removed THEN json_object('label', label, 'fromBlock', ${FIRST_EVER}, 'version', version)
-      WHEN first_block IS NULL AND @fromBlock IS NOT NULL THEN '{}' ELSE earlier END
+    first_block = iif(removed, @fromBlock, coalesce(min(first_block, @fromBlock), first_block, @fromBlock))
   WHERE removed OR coalesce(@label, label) IS NOT label OR @fromBlock < coalesce(first_block, @fromBlock + 1)`;
 
 const DELETE = `
   UPDATE chain_watcher_addresses SET version = ${NEXT_VERSION}, removed = 1
   WHERE watcher = @watcher AND address = ${toBytes("@address")} AND NOT removed`;
 
-const CHANGES = `
-  SELECT ${toHex("address")}, label, first_block, version, removed, earlier FROM chain_watcher_addresses
-  WHERE watcher = ? AND version > ? ORDER BY version LIMIT ?`;
+const changesIn = (table: string, superseded: number) => `
+  SELECT ${toHex("address")}, label, first_block, version, removed, ${superseded} FROM chain_watcher_${table}
+  WHERE watcher = @watcher AND version > @since`;
+
+const CHANGES = `${changesIn("addresses", 0)} UNION ALL ${changesIn("address_history", 1)} ORDER BY version LIMIT @limit`;
 
 type ChangeRow = [
   address: string,
@@ -33,7 +29,7 @@ type ChangeRow = [
   fromBlock: number | null,
   version: number,
   removed: number,
-  earlier: string | null,
+  superseded: number,
 ];
 
 export function addressStorage(connection: Connection, id: string): AddressStorage {
@@ -63,9 +59,9 @@ function remove(connection: Connection, watcher: number, addresses: readonly str
 }
 
 export function changesSince(connection: Connection, watcher: number, since: number, limit: number): AddressChange[] {
-  const rows = connection.sql(CHANGES).raw().all(watcher, since, limit) as ChangeRow[];
-  return rows.map(([address, label, fromBlock, version, removed, earlier]) => {
+  const rows = connection.sql(CHANGES).raw().all({ watcher, since, limit }) as ChangeRow[];
+  return rows.map(([address, label, fromBlock, version, removed, superseded]) => {
     const entry = { address, label: label ?? undefined, fromBlock: fromBlock ?? undefined };
-    return { ...entry, version, removed: removed === 1, earlier: earlier ? JSON.parse(earlier) : undefined };
+    return { ...entry, version, removed: removed === 1, superseded: superseded === 1 };
   });
 }

@@ -27,7 +27,6 @@ export const WATCHER_TABLES = `
     label       TEXT,
     first_block INTEGER,
     removed     INTEGER NOT NULL DEFAULT 0,
-    earlier     TEXT,
     PRIMARY KEY (watcher, version),
     UNIQUE (watcher, address)
   ) STRICT, WITHOUT ROWID;
@@ -62,6 +61,20 @@ const EVENT_ID = `chain_id || ':' || ${toHex("token")} || ':' || ${toHex(packedF
 const DIRECTION = "CASE direction WHEN 0 THEN 'incoming' WHEN 1 THEN 'outgoing' WHEN 2 THEN 'self' ELSE 'internal' END";
 
 export const RECORD_TABLES = `
+  CREATE TABLE chain_watcher_address_history (
+    watcher     INTEGER NOT NULL,
+    version     INTEGER NOT NULL,
+    address     BLOB NOT NULL,
+    label       TEXT,
+    first_block INTEGER,
+    removed     INTEGER NOT NULL,
+    PRIMARY KEY (watcher, version)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER chain_watcher_keep_address_history AFTER UPDATE ON chain_watcher_addresses BEGIN
+    INSERT INTO chain_watcher_address_history
+    VALUES (old.watcher, old.version, old.address, old.label, old.first_block, old.removed);
+  END;
+
   CREATE TABLE chain_watcher_memory (
     seq          INTEGER PRIMARY KEY,
     watcher      INTEGER NOT NULL,

@@ -66,7 +66,6 @@ export function upgradeVersion1(connection: Connection, logger: Logger): void {
     ALTER TABLE chain_watcher_watchers DROP COLUMN backfilled_version;
     ALTER TABLE chain_watcher_watchers RENAME COLUMN halted TO is_halted;
     ALTER TABLE chain_watcher_addresses RENAME COLUMN from_block TO first_block;
-    ALTER TABLE chain_watcher_addresses ADD earlier TEXT;
     ${RECORD_TABLES}`);
   for (const step of stepsOf(connection, "chain_watcher_messages", "messages", logger)) copyMessages(connection, step);
   for (const step of stepsOf(connection, "chain_watcher_events", "events", logger)) copyEvents(connection, step);

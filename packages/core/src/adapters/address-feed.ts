@@ -16,6 +16,8 @@ export interface BookProgress {
   retired: number;
   /** The changes since then, oldest first. Those up to `version` were first used on block `from`, and made by block `until`. */
   marks: { version: number; from: number; until: number }[];
+  /** In the changes up to `version`, a first block above `beyond` cannot have been meant for this chain. */
+  misdated?: { version: number; beyond: number };
 }
 
 export const UNREAD_BOOK: BookProgress = { version: 0, retired: 0, marks: [] };
@@ -30,4 +32,14 @@ export function watchedUntil(book: BookProgress, version: number): number {
 /** The first block whose first read had this version of the book. */
 export function watchedFrom(book: BookProgress, version: number): number {
   return version <= book.retired ? 0 : (markOf(book, version)?.from ?? Number.POSITIVE_INFINITY);
+}
+
+/** Whether a first block is to be ignored, such as a timestamp or another chain's height. */
+export function isMisdated({ misdated }: BookProgress, version: number, fromBlock: number): boolean {
+  return misdated !== undefined && version <= misdated.version && fromBlock > misdated.beyond;
+}
+
+/** The same progress for a filter that must go on knowing the addresses whose removal is over. */
+export function unretired(book: BookProgress, verifiedBlock: number): BookProgress {
+  return { ...book, retired: 0, marks: [{ version: book.retired, from: 0, until: verifiedBlock }, ...book.marks] };
 }

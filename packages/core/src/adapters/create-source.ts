@@ -3,6 +3,7 @@ import { defaultMarks, steadyMarks } from "../records/fingerprint.ts";
 import { abortable, withGrace } from "../support/cancellation.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { lengthOf, type Span } from "../support/spans.ts";
+import { inContext } from "./ambient-context.ts";
 import { toWholeNumber } from "./provider.ts";
 import { createRangeSizer } from "./range-sizer.ts";
 import type { ScanContext, ScanFunction } from "./scan.ts";
@@ -23,7 +24,7 @@ function statefulSource<Record>(scan: ScanFunction<Record>, settings: SourceSett
   const inTurn = <T>(task: () => Promise<T>) => turn.runExclusive(task);
   const read = (span: Span, context: ScanContext) =>
     inTurn(() => withGrace(readWhole(scan, span, context), context.signal));
-  const inStep = { freeBlocks: () => 0, rangesAhead: 0, inTurn, repeats: false, seesBooks: true, namesBlocks: false };
+  const inStep = { freeBlocks: () => 0, rangesAhead: 0, inTurn, repeats: false };
   return repeatableSource<Record>({ read, marks: steadyMarks, ...inStep }, settings);
 }
 
@@ -43,8 +44,6 @@ export function repeatableSource<Record>(parts: SourceParts<Record>, settings: S
     rangesAhead: RANGES_AHEAD,
     inTurn: (task) => task(),
     repeats: true,
-    seesBooks: false,
-    namesBlocks: true,
     marks: defaultMarks,
     ...parts,
     async read(span, context) {
@@ -67,7 +66,8 @@ async function readWhole<Record>(
   context: ScanContext,
 ): Promise<Answer<Record>> {
   context.signal.throwIfAborted();
-  const records = await scan({ fromBlock: BigInt(span.from), toBlock: BigInt(span.to) }, context);
+  const range = { fromBlock: BigInt(span.from), toBlock: BigInt(span.to) };
+  const records = await inContext(context, () => scan(range, context));
   if (!Array.isArray(records)) throw invalid("scan must return an array of records.");
   return { records, through: span.to };
 }

@@ -1,5 +1,6 @@
 import type { RememberedEvent } from "../memory/event.ts";
 import type { MaybePromise } from "../support/timing.ts";
+import type { AddressFeed, BookProgress } from "./address-feed.ts";
 import type { BlockHeader } from "./provider.ts";
 
 /** Both ends are included. */
@@ -21,6 +22,8 @@ export interface ScanContext {
   expected: readonly Pick<RememberedEvent, "id" | "subject">[];
   /** In a backfill, only the addresses that joined the book after this version are wanted. */
   addedAfter?: number | undefined;
+  /** The watcher's address book, and how far it has come with it. For the built-in scans. */
+  book?: { feed: AddressFeed; progress: BookProgress } | undefined;
   /** The canonical header, fetched at most once per read. */
   header(blockNumber: number): Promise<BlockHeader>;
 }

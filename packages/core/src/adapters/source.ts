@@ -49,12 +49,12 @@ export interface Source<Record> {
   read(span: Span, context: ScanContext): Promise<Answer<Record>>;
   /** Runs a task that no read may overlap, if reads see what handlers write. */
   inTurn<T>(task: () => Promise<T>): Promise<T>;
-  /** A read must return what an earlier one did. So one that lacks a known event is incomplete, and a tally can stand in for events. */
+  /**
+   * A read returns what an earlier one did, each record with its block's hash. So one that lacks a known event is
+   * incomplete, and a tally can stand in for events. Otherwise a read may leave out what the handlers have booked, so
+   * a revert must come before the reads that are to find it again.
+   */
   readonly repeats: boolean;
-  /** A read may leave out what the handlers have booked. So a revert must come before the reads that are to find it again. */
-  readonly seesBooks: boolean;
-  /** Each record has its block's hash. Any other is tied to the last block of its range. */
-  readonly namesBlocks: boolean;
 
   marks(record: Record): Marks;
 

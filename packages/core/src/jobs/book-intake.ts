@@ -3,25 +3,26 @@ import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { Found } from "../records/describe-records.ts";
 import { guarded } from "../support/errors.ts";
-import type { Logger } from "../support/logger.ts";
 import { REPLICA_LAG } from "../tip/chain-view.ts";
 import { addBackfill, relaxTallies } from "./job-list.ts";
 
 const MAX_MARKS = 128;
+/** A planned first block lies hours or days ahead. */
+const FURTHEST_AHEAD = 1_000_000;
 const NEVER = Number.POSITIVE_INFINITY;
+
+/** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, have first blocks from `fromBlock` to `furthest`. */
+type News = Record<"since" | "base" | "version" | "fromBlock" | "furthest", number>;
 
 /** Turns an address book's changes into jobs, and knows of those that are not on the list yet. */
 export class BookIntake {
   readonly #feed: AddressFeed | undefined;
-  readonly #logger: Logger;
   readonly #onAdd: (fromBlock: number) => void;
-  /** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, have first blocks from `fromBlock` to `furthest`. */
-  #news = { since: -1, base: -1, version: -1, fromBlock: NEVER, furthest: -1 };
+  #news: News = { since: -1, base: -1, version: -1, fromBlock: NEVER, furthest: -1 };
   /** What this process has added, until a look at the book that began afterwards has ended. */
   #added = { fromBlock: NEVER };
 
-  constructor(feed: AddressFeed | undefined, onAdd: () => void, logger: Logger) {
-    this.#logger = logger;
+  constructor(feed: AddressFeed | undefined, onAdd: () => void) {
     this.#feed = feed;
     this.#onAdd = (fromBlock) => {
       this.#added = { fromBlock: Math.min(this.#added.fromBlock, fromBlock) };
@@ -40,17 +41,15 @@ export class BookIntake {
   async look({ version: since }: BookProgress): Promise<boolean> {
     const added = this.#added;
     const reading = <T>(task: () => Promise<T>) => guarded("STORE_FAILED", "Reading the address book failed", task);
-    const base = since === this.#news.since ? this.#news.base : await reading(() => this.#baseFor(since));
-    const news =
-      since === this.#news.since ? { ...this.#news } : { since, base, version: base, fromBlock: NEVER, furthest: -1 };
+    const news = since === this.#news.since ? { ...this.#news } : await reading(() => this.#noNews(since));
     const before = news.version;
     await reading(async () => {
       for await (const page of this.#feed?.changesSince(before) ?? []) {
-        for (const { version, fromBlock = NEVER, removed } of page) {
+        for (const { version, fromBlock, removed } of page) {
           news.version = version;
-          // The book shows only the removal of an address that came and went since the last look.
-          news.fromBlock = Math.min(news.fromBlock, removed ? added.fromBlock : fromBlock);
-          if (!removed && fromBlock < NEVER) news.furthest = Math.max(news.furthest, fromBlock);
+          if (removed || fromBlock === undefined) continue;
+          news.fromBlock = Math.min(news.fromBlock, fromBlock);
+          news.furthest = Math.max(news.furthest, fromBlock);
         }
       }
     });
@@ -60,9 +59,15 @@ export class BookIntake {
   }
 
   /** Versions only rise, so a book that has not reached the checkpoint's is another book, and is read from its start. */
-  async #baseFor(since: number): Promise<number> {
-    for await (const _page of (since > 0 && this.#feed?.changesSince(since - 1)) || []) return since;
-    return 0;
+  async #noNews(since: number): Promise<News> {
+    const reached =
+      since > 0 &&
+      (await this.#feed
+        ?.changesSince(since - 1)
+        [Symbol.asyncIterator]()
+        .next());
+    const base = reached && !reached.done ? since : 0;
+    return { since, base, version: base, fromBlock: NEVER, furthest: -1 };
   }
 
   /** The checkpoint with the changes last looked at, or nothing if there were none. They were made by the block that `head` gives now. */
@@ -71,15 +76,14 @@ export class BookIntake {
     if (since !== checkpoint.book.version || version === since) return undefined;
     const [book, cursor] = [base === since ? checkpoint.book : UNREAD_BOOK, checkpoint.blockNumber];
     const until = (await head()) + REPLICA_LAG;
-    if (furthest > until) this.#logger.warn?.({ fromBlock: furthest }, farAhead(furthest));
     const marks = thinned([...book.marks, { version, from: cursor + 1, until }]);
-    const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks } });
+    const misdated = furthest > until + FURTHEST_AHEAD && {
+      misdated: { version, beyond: Math.min(until + FURTHEST_AHEAD, book.misdated?.beyond ?? NEVER) },
+    };
+    const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks, ...misdated } });
     return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, base) : adopted;
   }
 }
-
-const farAhead = (block: number) =>
-  `An address was added from block ${block}, which the chain has not reached. Until then its payments do not count. If that is a mistake, add it again with an earlier block.`;
 
 /** The next mark stands in for one that is dropped, which only keeps a removed address watched for longer. */
 function thinned(marks: BookProgress["marks"]): BookProgress["marks"] {

@@ -19,7 +19,7 @@ const REVISIONS_LAST_MS = 24 * HOUR_MS;
 interface Parts<Tx> {
   ledger: Ledger<Tx>;
   chain: ChainReader;
-  source: Pick<Source<unknown>, "seesBooks">;
+  source: Pick<Source<unknown>, "repeats">;
   handlers: Handlers<Tx>;
   intake: BookIntake;
   callbacks: Pick<Callbacks<never, Tx>, "onFinal" | "onVerified">;
@@ -47,7 +47,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
   }
 
   /** A parked event whose job was dropped. */
-  const wasGivenUp = ({ state }: RememberedEvent) => state === "undecided" && !source.seesBooks;
+  const wasGivenUp = ({ state }: RememberedEvent) => state === "undecided" && source.repeats;
 
   /** An undecided event gets here if a scan stopped asking for it before its commit. It stands unless it is an orphan. */
   async function finalize(page: RememberedEvent[], signal: AbortSignal): Promise<number> {
@@ -120,9 +120,9 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
   /** After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are remembered. */
   async function forgettable({ final }: ChainView): Promise<number> {
     const { checkpoint } = ledger;
+    if (source.repeats || !(await mayYetRevert())) return Math.min(floorOf(checkpoint), final);
     const unchecked = Math.min(final, checkpoint.blockNumber, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
-    const doubted = source.seesBooks && (await mayYetRevert()) ? unchecked - deepestFork(checkpoint) : final;
-    return Math.min(floorOf(checkpoint), doubted);
+    return Math.min(floorOf(checkpoint), unchecked - deepestFork(checkpoint));
   }
 
   return async (view: ChainView, signal: AbortSignal): Promise<void> => {

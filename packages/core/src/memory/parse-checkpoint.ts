@@ -74,6 +74,7 @@ const version2 = common.extend({
     version: z.int(),
     retired: z.int(),
     marks: z.array(z.object({ version: z.int(), from: z.int(), until: z.int() })),
+    misdated: z.object({ version: z.int(), beyond: z.int() }).optional(),
   }),
   events: z.array(event.extend({ state: z.enum(EVENT_STATES), ...counts })).optional(),
 });

@@ -18,6 +18,9 @@ const LOG_ID = /:0x[\da-f]{40}:0x[\da-f]{64}:[\da-f]{16}-\d+$/;
 /** Whether {@link createLogIds} could have made this. */
 export const isLogId = (id: unknown): id is string => typeof id === "string" && LOG_ID.test(id);
 
+/** The hash of the transaction that an id names, if it names one. */
+export const transactionIn = (id: string): string | undefined => /0x[\da-f]{64}/i.exec(id)?.[0].toLowerCase();
+
 const portableSha256 = (topics: readonly string[]): string =>
   bytesToHex(sha256(hexToBytes(topics.map((topic) => topic.slice(2)).join(""))));
 

@@ -1,3 +1,4 @@
+import type { AddressFeed, BookProgress } from "../adapters/address-feed.ts";
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import { assertCanonical, cacheHeaders } from "../adapters/provider.ts";
 import type { ScanContext } from "../adapters/scan.ts";
@@ -29,11 +30,12 @@ const ALL_BLOCKS = { from: 0, to: Number.MAX_SAFE_INTEGER };
 export function createRecordReader<Record>(
   source: Source<Record>,
   chain: ChainReader,
-  known: () => Naming<Record> & { startBlock: number },
+  known: () => Naming<Record> & { startBlock: number; feed: AddressFeed | undefined; book: BookProgress },
 ): RecordReader<Record> {
   function contextFor(options: ReadOptions): ScanContext {
     const header = cacheHeaders((number) => chain.header(number, options.signal));
-    return { reread: 0, expected: [], ...options, startBlock: known().startBlock, header };
+    const { startBlock, feed, book: progress } = known();
+    return { reread: 0, expected: [], ...options, startBlock, book: feed && { feed, progress }, header };
   }
 
   /** A scan that uses the watcher's client passes on the provider's words, which may quote the key. */

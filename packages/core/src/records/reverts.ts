@@ -36,7 +36,7 @@ export interface Reverts {
 interface Parts<Tx> {
   ledger: Ledger<Tx>;
   chain: ChainReader;
-  source: Pick<Source<unknown>, "seesBooks">;
+  source: Pick<Source<unknown>, "repeats">;
   handlers: Handlers<Tx>;
   monitor: Pick<Monitor, "reverted">;
   callbacks: Pick<Callbacks<never, Tx>, "onRevert">;
@@ -58,7 +58,7 @@ export function createReverts<Tx>(parts: Parts<Tx>): Reverts {
         describe: ({ id }) => `Reverting ${id}`,
         call: ({ id, memo, revision = 1 }, tx) => callbacks.onRevert?.(id, { memo, revision, tx }),
         draft: (done) => ({
-          checkpoint: source.seesBooks ? readAgain(ledger.checkpoint, done) : undefined,
+          checkpoint: source.repeats ? undefined : readAgain(ledger.checkpoint, done),
           remember: done.map(({ memo: _memo, ...event }) => ({ ...event, state: "past" })),
           changes: done.map(({ id, revision = 1 }) => ({ type: "reverted", id, revision })),
         }),

@@ -1,4 +1,4 @@
-import { UNREAD_BOOK } from "../adapters/address-feed.ts";
+import { type BookProgress, UNREAD_BOOK, unretired } from "../adapters/address-feed.ts";
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
 import type { BookIntake } from "../jobs/book-intake.ts";
@@ -38,10 +38,11 @@ export class Preparer {
   }
 
   /** What naming and filtering records takes, from the checkpoint if there is one. */
-  get origin(): { scope: string; startBlock: number } {
+  get origin(): { scope: string; startBlock: number; book: BookProgress } {
     const { ledger, settings } = this.#parts;
-    const { identity = this.#identity, startBlock = 0 } = ledger.current ?? this.#lastLoaded ?? {};
-    return { scope: identity?.chainId ?? settings.id, startBlock };
+    const checkpoint = ledger.current ?? this.#lastLoaded;
+    const { identity = this.#identity, startBlock = 0, book = UNREAD_BOOK, verifiedBlock = -1 } = checkpoint ?? {};
+    return { scope: identity?.chainId ?? settings.id, startBlock, book: unretired(book, verifiedBlock) };
   }
 
   get #taggedFinal(): number | undefined {

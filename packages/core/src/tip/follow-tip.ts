@@ -60,7 +60,7 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
         view,
         signal,
         checksParent: first ? checkpoint.blockHash !== null : !isHistory,
-        wary: !source.namesBlocks,
+        wary: !source.repeats,
         read: first && !isHistory ? (blocks) => overlap.read(blocks, checkpoint, longest, plainly) : plainly,
       });
     }
@@ -83,7 +83,7 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
     const idle = ledger.checkpoint.blockNumber >= view.confirmed;
     if ((wary || idle) && (await rewinder.cursorWasReplaced(signal))) return rewinder.recover(signal);
     // A scan that looks only for what is unpaid must see an orphan's invoice open again before it replays.
-    if (source.seesBooks) await reverts.revertOrphans(view.head, signal);
+    if (!source.repeats) await reverts.revertOrphans(view.head, signal);
 
     for await (const range of rangesOf(pass, idle ? [] : await ledger.displaced())) {
       if (range.parent && range.parent.hash !== ledger.checkpoint.blockHash) return rewinder.recover(signal);

@@ -11,7 +11,7 @@ export interface ReadPlan<Record> {
   from: number;
   view: ChainView;
   maxRanges: number;
-  source: Pick<Source<Record>, "reach" | "rangesAhead" | "namesBlocks">;
+  source: Pick<Source<Record>, "reach" | "rangesAhead" | "repeats">;
   read(span: Span, signal: AbortSignal): Promise<Range<Record>>;
   signal: AbortSignal;
 }
@@ -29,7 +29,7 @@ export async function* readAhead<Record>(plan: ReadPlan<Record>): AsyncGenerator
       // A range ends with history, which is read faster, and whose records no reorg can put in doubt. Where every
       // record names its block, one range that reaches the confirmed head is faster still.
       const limit =
-        from <= view.history && (last < view.confirmed || !source.namesBlocks)
+        from <= view.history && (last < view.confirmed || !source.repeats)
           ? Math.min(view.history, view.confirmed)
           : view.confirmed;
       const span = { from, to: Math.min(limit, last) };

@@ -1,5 +1,11 @@
 import { join } from "node:path";
-import { erc20Scan, memoryAddressBook, memoryCheckpointStore } from "chain-watcher";
+import {
+  createAddressBook,
+  createChainWatcher,
+  erc20Scan,
+  memoryAddressBook,
+  memoryCheckpointStore,
+} from "chain-watcher";
 import { sqliteOutbox } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import fc from "fast-check";
@@ -198,15 +204,55 @@ describe.each([
   });
 });
 
-test("a first block that the chain has not reached is warned of, once", async () => {
-  const chain = paidChain();
-  const { watcher, addressBook, logged } = watchBook(chain.provider);
-  await addressBook.add(alice, { fromBlock: chain.head + 1 });
-  await watcher.catchUp();
-  await addressBook.add(` ${bob} `, { fromBlock: 99_999_999 });
-  await watcher.catchUp();
-  await watcher.catchUp();
-  expect(logged).toMatchObject([{ fromBlock: 99_999_999 }]);
+test("a planned first block is kept to, and one that this chain cannot mean is ignored for good", async () => {
+  const [chain, addressBook, checkpointStore] = [newChain(), memoryAddressBook(), memoryCheckpointStore()];
+  const found = [];
+  async function payBoth(amount) {
+    for (const to of [alice, bob]) chain.pay({ to, amount });
+    chain.mine(2 * FINALITY);
+    const handle = ({ label, amountAtomic }) => void found.push(`${label} ${amountAtomic}`);
+    const { watcher } = watchBook(chain.provider, { addressBook, checkpointStore, handle });
+    for (let run = 0; run < 2; run++) await watcher.catchUp();
+  }
+  await addressBook.add(alice, { label: "planned", fromBlock: chain.head + 4 * FINALITY });
+  await addressBook.add(` ${bob} `, { label: "a timestamp", fromBlock: 1_800_000_000 });
+  for (const amount of [1, 2, 3]) await payBoth(amount);
+  expect(found).toEqual(["a timestamp 1", "a timestamp 2", "planned 3", "a timestamp 3"]);
+});
+
+describe.each([
+  ["its transfers", (transfer) => ({ ...transfer, note: "wrapped" })],
+  [
+    "records of its own",
+    ({ transactionHash, blockNumber, amountAtomic }) => ({ transactionHash, blockNumber, amountAtomic }),
+  ],
+])("a wrapper that returns %s, in a new process each time", (_name, reshape) => {
+  test("follows a removed address's payment through a reorg, and reports no later one", async () => {
+    const [chain, checkpointStore, credited] = [newChain(), sqliteOutbox({ path: ":memory:" }), new Map()];
+    onTestFinished(checkpointStore.close);
+    const addressBook = checkpointStore.addressBook("test");
+    async function runAfter(blocks) {
+      chain.mine(blocks);
+      const inner = erc20Scan({ provider: chain.provider, token: "usdc", addressBook });
+      await createChainWatcher({
+        ...{ id: "test", provider: chain.provider, checkpointStore, startBlock: START, logger: {} },
+        scan: async ({ fromBlock, toBlock }) => (await inner({ fromBlock, toBlock })).map(reshape),
+        handle: ({ amountAtomic }, { eventId }) => void credited.set(eventId, amountAtomic),
+        onRevert: (eventId) => void credited.delete(eventId),
+      }).catchUp();
+      return [...credited.values()];
+    }
+    await addressBook.add(alice);
+    const payment = chain.pay({ to: alice, amount: 1 });
+    await addressBook.remove(alice);
+    expect(await runAfter(20)).toEqual(["1"]);
+    chain.fork(START);
+    expect(await runAfter(3 * FINALITY)).toEqual([]);
+    await runAfter(FINALITY);
+    chain.reinclude(payment);
+    chain.pay({ to: alice, amount: 2 });
+    expect(await runAfter(20)).toEqual(["1"]);
+  });
 });
 
 test("removing a configured address from the book leaves it watched", async () => {
@@ -273,4 +319,24 @@ test.for([
     [["add", "pay", "add from here", "remove", "add from here"]],
   ];
   await fc.assert(property, { seed: 1, numRuns: 40, examples });
+});
+
+test("each use of an address keeps its label and its backfill, though the watcher saw none of them", async () => {
+  const chain = newChain();
+  const store = sqliteOutbox({ path: ":memory:" });
+  const { watcher, handled } = watchBook(chain.provider, { addressBook: store.addressBook("test") });
+  const inAnotherProcess = createAddressBook(store.addressBook("test").storage);
+  const firstBlocks = [1, 2, 3].map((amount) => chain.pay({ to: alice, amount }) && chain.mine(5) - 4);
+  chain.mine(20);
+  await watcher.catchUp();
+  for (const [use, fromBlock] of firstBlocks.entries()) {
+    await inAnotherProcess.add(alice, { label: `invoice ${use + 1}`, fromBlock });
+    await inAnotherProcess.remove(alice);
+  }
+  await watcher.catchUp();
+  expect(handled.map(({ label, amountAtomic }) => [label, amountAtomic])).toEqual([
+    ["invoice 1", "1"],
+    ["invoice 2", "2"],
+    ["invoice 3", "3"],
+  ]);
 });

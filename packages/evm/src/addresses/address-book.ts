@@ -21,7 +21,7 @@ export interface WatchedAddress {
   address: string;
   /** Comes back on the address's transfers. */
   label?: string | undefined;
-  /** The first block that counts. Without it, whatever the watcher reads from now on counts. */
+  /** The first block that counts. Without it, or if it is a million past the head, whatever the watcher reads from now on counts. */
   fromBlock?: number | undefined;
 }
 
@@ -29,34 +29,25 @@ export interface WatchedAddress {
 export type AddressInput =
   string | { address: string; label?: string | undefined; fromBlock?: number | bigint | undefined };
 
-/** An address as its latest change left it. */
+/** An address as one change left it. */
 export interface AddressChange extends WatchedAddress {
   /** Unique in the book. A change that commits later has a higher version. */
   version: number;
   removed: boolean;
-  /** What counted before it was added again. A watcher that was down still has those blocks to read. */
-  earlier?: EarlierEntry | undefined;
-}
-
-/** An entry's past. Without a first block, it reaches back to the watcher's start. */
-interface EarlierEntry {
-  label?: string | null | undefined;
-  fromBlock?: number | null | undefined;
-  /** Of its removal. Missing if it was not removed, but only given its first `fromBlock`. */
-  version?: number | undefined;
+  /** A later change to the address has taken its place. */
+  superseded?: boolean | undefined;
 }
 
 /** What an address book is kept in. Implement it to keep the book in your own tables. */
 export interface AddressStorage {
   /**
    * Adds or updates addresses; each appears once. An existing entry keeps its label unless a new one is given, and the
-   * lower of the two first blocks. If it had none and gets one, its `earlier` becomes `{}`. A removed entry starts
-   * afresh and becomes the `earlier`, reaching back as far as the last one did. Only a changed entry gets a new version.
+   * lower of the two first blocks. A removed entry starts afresh. Only a changed entry gets a new version.
    */
   put(entries: readonly WatchedAddress[]): MaybePromise<void>;
   /** Marks addresses as removed, each with a new version, and keeps the rest. Returns how many were being watched. */
   delete(addresses: readonly string[]): MaybePromise<number>;
-  /** Up to `limit` entries, removed ones too, with a version above `version`, lowest first. */
+  /** Up to `limit` changes with a version above `version`, lowest first. A watcher that was down needs the superseded ones too. */
   changesSince(version: number, limit: number): MaybePromise<AddressChange[]>;
   /** The same writes, as part of the caller's transaction. */
   within?(tx: object): Pick<AddressStorage, "put" | "delete">;
@@ -158,11 +149,14 @@ export function createAddressBook(storage: AddressStorage): AddressBook {
     remove: remove as AddressBook["remove"],
     async *list() {
       for await (const page of changePages(storage, 0)) {
-        for (const { address, label, fromBlock, removed } of page) if (!removed) yield { address, label, fromBlock };
+        for (const { address, label, fromBlock } of page.filter(isListed)) yield { address, label, fromBlock };
       }
     },
   };
 }
+
+/** Whether a change is the present entry of a watched address. */
+export const isListed = ({ removed, superseded }: AddressChange): boolean => !removed && !superseded;
 
 /** Lets the host's own requests run while a long list is checked. */
 export async function forEachGently<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { ChainWatcherError, createBreather } from "@chain-watcher/core";
 import {
-  type AddressChange,
   type AddressInput,
   forEachGently,
   MAX_ADDRESSES,
@@ -22,7 +21,10 @@ export interface Watched {
   /** 0 for a configured address. */
   version: number;
   removed: boolean;
-  earlier?: AddressChange["earlier"];
+  /** It was watched without a first block before it was given this one, which can therefore only reach further back. */
+  fromStart?: boolean | undefined;
+  /** Its entry before it was last added, as the removal left it. */
+  earlier?: Watched | undefined;
 }
 
 /** The addresses that a scan was created with. */

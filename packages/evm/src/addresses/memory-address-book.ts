@@ -1,20 +1,7 @@
-import {
-  type AddressBook,
-  type AddressChange,
-  createAddressBook,
-  mergeEntries,
-  type WatchedAddress,
-} from "./address-book.ts";
+import { type AddressBook, type AddressChange, createAddressBook, mergeEntries } from "./address-book.ts";
 
 /** The newest version of any such book in this process. */
 let newest = 0;
-
-/** The `earlier` of an entry that takes the place of `old`. */
-function pastOf(old: AddressChange | undefined, merged: WatchedAddress): AddressChange["earlier"] {
-  if (!old?.removed) return old && old.fromBlock === undefined && merged.fromBlock !== undefined ? {} : old?.earlier;
-  const first = Math.min(old.fromBlock ?? -1, (old.earlier ?? old).fromBlock ?? -1);
-  return { label: old.label, fromBlock: first < 0 ? undefined : first, version: old.version };
-}
 
 /**
  * An address book that lasts as long as the process. After a restart, add the addresses again with their
@@ -22,7 +9,7 @@ function pastOf(old: AddressChange | undefined, merged: WatchedAddress): Address
  */
 export function memoryAddressBook(): AddressBook {
   const latest = new Map<string, AddressChange>();
-  /** In order of version. A superseded change is passed over. */
+  /** In order of version. */
   const changes: AddressChange[] = [];
 
   function record(change: Omit<AddressChange, "version">): void {
@@ -51,7 +38,7 @@ export function memoryAddressBook(): AddressBook {
         const older = watched(entry.address);
         const merged = mergeEntries(older, entry);
         const same = older && older.label === merged.label && older.fromBlock === merged.fromBlock;
-        if (!same) record({ ...merged, removed: false, earlier: pastOf(latest.get(entry.address), merged) });
+        if (!same) record({ ...merged, removed: false });
       }
     },
     delete(addresses) {
@@ -60,12 +47,9 @@ export function memoryAddressBook(): AddressBook {
       return present.length;
     },
     changesSince(version, limit) {
-      const page: AddressChange[] = [];
-      for (let index = indexAfter(version); index < changes.length && page.length < limit; index++) {
-        const change = changes[index] as AddressChange;
-        if (latest.get(change.address) === change) page.push(change);
-      }
-      return page;
+      const start = indexAfter(version);
+      const page = changes.slice(start, start + limit);
+      return page.map((change) => (latest.get(change.address) === change ? change : { ...change, superseded: true }));
     },
   });
 }

@@ -1,4 +1,4 @@
-import { type BookProgress, UNREAD_BOOK, watchedUntil } from "@chain-watcher/core";
+import { type BookProgress, isMisdated, UNREAD_BOOK, watchedUntil } from "@chain-watcher/core";
 import { Mutex } from "async-mutex";
 import { type AddressBook, type AddressChange, MAX_ADDRESSES, tooManyAddresses } from "./address-book.ts";
 import { AddressMap } from "./address-map.ts";
@@ -62,20 +62,47 @@ export class WatchList {
       return;
     }
     const before = this.#booked.get(address);
-    // Where the storage does not say, what was watched until now still is.
-    const until = before?.removed ? before.version : version;
-    const earlier = change.earlier ?? (before && { label: before.label, fromBlock: before.fromBlock, version: until });
+    const past = before?.removed
+      ? { fromStart: undefined, earlier: this.#unretired(before) }
+      : { fromStart: before && this.#hasNoFirstBlock(before), earlier: before?.earlier };
     this.#booked.set(address, {
       label: label ?? (removed ? before?.label : undefined),
       fromBlock,
       version,
       removed,
-      earlier,
+      ...past,
     });
-    this.#changes.addresses.push(address);
-    this.#changes.versions.push(version);
+    if (!change.superseded) {
+      this.#changes.addresses.push(address);
+      this.#changes.versions.push(version);
+    }
     if (removed) this.#leaving.add(address);
     else this.#leaving.delete(address);
+  }
+
+  /** So that an address which is reused for years keeps only its recent entries. */
+  #unretired(entry: Watched | undefined): Watched | undefined {
+    if (!entry || entry.version <= this.#progress.retired) return undefined;
+    for (let newer = entry; newer.earlier; newer = newer.earlier) {
+      if (newer.earlier.version > this.#progress.retired) continue;
+      newer.earlier = undefined;
+      break;
+    }
+    return entry;
+  }
+
+  #hasNoFirstBlock(entry: Watched): boolean {
+    return (
+      entry.fromStart || entry.fromBlock === undefined || isMisdated(this.#progress, entry.version, entry.fromBlock)
+    );
+  }
+
+  #blocksOf(entry: Watched, startBlock: number): { first: number; last: number } {
+    const { fromBlock = startBlock, removed, version } = entry;
+    return {
+      first: this.#hasNoFirstBlock(entry) ? Math.min(fromBlock, startBlock) : fromBlock,
+      last: removed ? watchedUntil(this.#progress, version) : Number.POSITIVE_INFINITY,
+    };
   }
 
   #drop(address: string): void {
@@ -87,24 +114,18 @@ export class WatchList {
   lookUp(address: string, startBlock: number): (Watched & { first: number; last: number }) | undefined {
     const [configured, booked] = [this.#configured.entries.get(address), this.#booked.get(address)];
     if (!booked) return configured && { ...configured, first: startBlock, last: Number.POSITIVE_INFINITY };
-    // Once it counts from the start, a first block can only reach further back.
-    const fromStart = configured || (booked.earlier && booked.earlier.version === undefined);
-    const first = Math.min(booked.fromBlock ?? startBlock, fromStart ? startBlock : Number.POSITIVE_INFINITY);
-    const removed = booked.removed && !configured;
     const label = booked.removed && configured ? configured.label : (booked.label ?? configured?.label);
-    return {
-      ...booked,
-      label,
-      removed,
-      first,
-      last: removed ? watchedUntil(this.#progress, booked.version) : Infinity,
-    };
+    const entry = configured ? { ...booked, label, removed: false, fromStart: true } : booked;
+    return { ...entry, ...this.#blocksOf(entry, startBlock) };
   }
 
-  /** What an address was called in a block before its present entry's first, if it counted then. */
-  earlierAt({ earlier }: Watched, block: number, startBlock: number): Pick<Watched, "label"> | undefined {
-    if (earlier?.version === undefined || block < (earlier.fromBlock ?? startBlock)) return undefined;
-    return block <= watchedUntil(this.#progress, earlier.version) ? { label: earlier.label ?? undefined } : undefined;
+  /** The entry under which an address counted in a block before its present entry's first, if it did. */
+  earlierAt(present: Watched, block: number, startBlock: number): Watched | undefined {
+    for (let entry = present.earlier; entry; entry = entry.earlier) {
+      const { first, last } = this.#blocksOf(entry, startBlock);
+      if (first <= block) return block <= last ? entry : undefined;
+    }
+    return undefined;
   }
 
   isConfigured(address: string): boolean {
@@ -117,7 +138,7 @@ export class WatchList {
     const counts = (entry: Watched | undefined) =>
       entry !== undefined &&
       (!entry.removed || watchedUntil(this.#progress, entry.version) >= fromBlock) &&
-      (addedAfter === undefined || (entry.version > addedAfter && entry.fromBlock !== undefined));
+      (addedAfter === undefined || (entry.version > addedAfter && (entry.fromBlock ?? entry.earlier) !== undefined));
     if (addedAfter !== undefined) {
       const recent = this.#changes.addresses.slice(
         this.#changes.versions.findLastIndex((version) => version <= addedAfter) + 1,

@@ -123,7 +123,7 @@ async function accountsOf(list: WatchList, checkpoint: Checkpoint | undefined) {
     const entry = list.lookUp(address, startBlock);
     if (!entry || entry.removed || entry.first > blockNumber) return;
     const { version, fromBlock } = entry;
-    const fromStart = fromBlock !== undefined || list.isConfigured(address);
+    const fromStart = fromBlock === entry.first || list.isConfigured(address);
     const firstBlock = Math.max(entry.first, reconfigured?.from ?? 0);
     if (backfilled < 0 || (fromBlock !== undefined && version > backfilled)) skipped++;
     else accounts.push({ address, version, firstBlock, fromStart });

@@ -33,15 +33,23 @@ interface Party {
   entry: ReturnType<WatchList["lookUp"]>;
 }
 
+/** Whether the watcher has handled this transfer for this party. It is then followed through reorgs, whatever has become of the filter. */
+export type Follows = (eventId: string, log: Log, party: Party) => boolean;
+
+function bySubject({ expected }: ScanContext): Follows | undefined {
+  const subjects = new Map(expected.map(({ id, subject }) => [id, subject]));
+  return subjects.size > 0 ? (eventId, _log, { address }) => subjects.get(eventId) === address : undefined;
+}
+
 /** Turns Transfer logs into transfers, straight from their hex: a general ABI decoder is several times slower. */
 export async function decodeTransfers(
   logs: readonly Log[],
   { chainId, tokens, direction: wanted }: TransferFilter,
   list: Pick<WatchList, "lookUp" | "earlierAt">,
   context: ScanContext,
+  follows = bySubject(context),
 ): Promise<Transfer[]> {
   const nextId = createFastLogIds(chainId);
-  const subjects = new Map(context.expected.map(({ id, subject }) => [id, subject]));
   const partyOf = createPartyCache((address) => list.lookUp(address, context.startBlock));
   const { addedAfter = -1 } = context;
   const transfers: Transfer[] = [];
@@ -59,15 +67,14 @@ export async function decodeTransfers(
     const { topics, blockNumber } = log;
     const eventId = nextId(log); // before any filter, so that no setting changes an id
     const [from, to] = [partyOf(topics[1] as string), partyOf(topics[2] as string)];
-    // Once handled, a transfer is followed through reorgs whatever has become of the filter.
-    const subject = subjects.size > 0 ? subjects.get(eventId) : undefined;
-    const sent = entryAt(from, blockNumber) ?? (subject === from.address ? (from.entry ?? UNLABELLED) : undefined);
-    const received = entryAt(to, blockNumber) ?? (subject === to.address ? (to.entry ?? UNLABELLED) : undefined);
+    const [followsFrom, followsTo] = [follows?.(eventId, log, from), follows?.(eventId, log, to)];
+    const sent = entryAt(from, blockNumber) ?? (followsFrom ? (from.entry ?? UNLABELLED) : undefined);
+    const received = entryAt(to, blockNumber) ?? (followsTo ? (to.entry ?? UNLABELLED) : undefined);
     const direction = from === to ? "self" : sent && received ? "internal" : received ? "incoming" : "outgoing";
     const value = amountOf(log, token);
     const isNew =
       (sent && (from.entry?.version ?? 0) > addedAfter) || (received && (to.entry?.version ?? 0) > addedAfter);
-    if (subject === undefined && !(isNew && isWanted(wanted, token.minAmount, direction, value))) continue;
+    if (!followsFrom && !followsTo && !(isNew && isWanted(wanted, token.minAmount, direction, value))) continue;
 
     const amountAtomic = value.toString();
     const amount = formatAmount(amountAtomic, token.decimals);

@@ -1,43 +1,62 @@
-import { type BlockRange, type BookProgress, REPLICA_LAG, type ScanContext, UNREAD_BOOK } from "@chain-watcher/core";
+import {
+  ambientContext,
+  type BlockRange,
+  type BookProgress,
+  isLogId,
+  REPLICA_LAG,
+  type ScanContext,
+  type Span,
+  transactionIn,
+  UNREAD_BOOK,
+} from "@chain-watcher/core";
+import type { AddressBook } from "../addresses/address-book.ts";
 import { readDirectly } from "./callable-scan.ts";
+import type { Follows } from "./decode-transfers.ts";
 import type { Transfer } from "./transfer.ts";
 import { type Coverage, createTransferReader } from "./transfer-reader.ts";
-import { watchedParty } from "./transfer-source.ts";
 
-const REMEMBERED_TRANSFERS = 10_000;
-
-/**
- * A token scan as a wrapper calls it. With no checkpoint to go by, an address was removed when this process first saw
- * that, and its payments are followed if this process returned them.
- */
-export function directScan(coverage: Coverage) {
-  const { pool, list } = coverage;
+/** A token scan as a wrapper calls it. It takes from the wrapper's watcher when addresses were removed, and what to follow. */
+export function directScan(coverage: Coverage, book: AddressBook | undefined) {
+  const { pool, list, filter } = coverage;
   const reader = createTransferReader(coverage);
-  let progress: BookProgress = UNREAD_BOOK;
-  let returned: { id: string; subject: string }[] = [];
+  const contextOfWrapper = book && ambientContext();
+  let noticed: BookProgress = UNREAD_BOOK;
 
-  async function sync(signal: AbortSignal | undefined): Promise<void> {
-    await list.sync();
+  /** With no watcher of this book to ask, an address was removed when this process first saw that. */
+  async function syncAlone(signal: AbortSignal | undefined): Promise<void> {
+    await list.sync(noticed);
     const { version } = list;
-    if (version > progress.version && list.removedSince(progress.version)) {
+    if (version > noticed.version && list.removedSince(noticed.version)) {
       const mark = { version, from: 0, until: (await pool.head(signal)) + REPLICA_LAG };
-      progress = { ...progress, marks: [...progress.marks, mark] };
-      await list.sync(progress);
+      noticed = { ...noticed, marks: [...noticed.marks, mark] };
+      await list.sync(noticed);
     }
-    progress = { ...progress, version };
+    noticed = { ...noticed, version };
   }
 
-  return async (range: BlockRange, context?: ScanContext): Promise<Transfer[]> => {
-    await sync(context?.signal);
-    const expected = returned.filter(({ subject }) => list.lookUp(subject, 0)?.removed);
-    const transfers = await readDirectly(
-      pool,
-      (span, given) => reader.read(span, { ...given, expected }),
-      range,
-      context,
-    );
-    const found = transfers.map((transfer) => ({ id: transfer.eventId, subject: watchedParty(transfer) }));
-    returned = returned.concat(found).slice(-REMEMBERED_TRANSFERS);
-    return transfers;
+  return async (range: BlockRange, given?: ScanContext): Promise<Transfer[]> => {
+    const { book: watchers, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
+    await (watchers && watchers.feed === book ? list.sync(watchers.progress) : syncAlone(signal));
+    const follows = book && expected.length > 0 ? followRemoved(expected) : undefined;
+    const read = async (span: Span, context: ScanContext) =>
+      reader.readFor(
+        await filter(context.signal),
+        list.members(follows ? -1 : span.from, context.addedAfter),
+        span,
+        context,
+        follows,
+      );
+    return readDirectly(pool, read, range, given);
   };
+}
+
+/** A wrapper's record stands for its transfer, or failing that its transaction, or failing that its addresses. */
+function followRemoved(expected: ScanContext["expected"]): Follows {
+  const names = new Set(
+    expected.flatMap(({ id, subject = "" }) => (isLogId(id) ? id : (transactionIn(id) ?? subject.split(" ")))),
+  );
+  return (eventId, { transactionHash, blockNumber }, { address, entry }) =>
+    entry !== undefined &&
+    (blockNumber < entry.first || blockNumber > entry.last) &&
+    (names.has(eventId) || names.has(transactionHash) || names.has(address));
 }

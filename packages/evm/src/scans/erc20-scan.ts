@@ -94,7 +94,7 @@ export function erc20Scan(options: Erc20ScanOptions): TransferScan {
     const provider = sharedProvider(given, options.provider, pool);
     return transferSource(cover(), { ...given, provider, book, addresses: configured.identity, reconcileIntervalMs });
   }
-  return Object.assign(directScan(cover()), { toSource });
+  return Object.assign(directScan(cover(), book), { toSource });
 }
 
 function withMinimums(tokens: Token[], minimum: string | bigint): TransferFilter["tokens"] {

@@ -5,7 +5,7 @@ import { createLogReader } from "../logs/log-reader.ts";
 import type { Hex } from "../logs/parse-logs.ts";
 import { ownTurn } from "../net/own-turn.ts";
 import type { EndpointPool } from "../rpc/endpoint-pool.ts";
-import { decodeTransfers, emitterOf, type TransferFilter } from "./decode-transfers.ts";
+import { decodeTransfers, emitterOf, type Follows, type TransferFilter } from "./decode-transfers.ts";
 import { resolveToken } from "./tokens.ts";
 import type { Transfer } from "./transfer.ts";
 import { type DirectionFilter, prefersBroad, transferQueries } from "./transfer-queries.ts";
@@ -24,7 +24,13 @@ export interface Coverage {
 export interface TransferReader {
   read(span: Span, context: ScanContext): Promise<Answer<Transfer>>;
   /** Reads under another filter, for some of the watched addresses. */
-  readFor(filter: TransferFilter, members: AddressSet, span: Span, context: ScanContext): Promise<Answer<Transfer>>;
+  readFor(
+    filter: TransferFilter,
+    members: AddressSet,
+    span: Span,
+    context: ScanContext,
+    follows?: Follows,
+  ): Promise<Answer<Transfer>>;
   blocksPerRequest(addedAfter?: number): number;
   freeBlocks(): number;
 }
@@ -36,12 +42,12 @@ export function createTransferReader({ pool, list, direction, filter }: Coverage
   const isBroad = (addedAfter?: number) =>
     prefersBroad(pool.preferred, list.members(0, addedAfter).size, direction, Number.POSITIVE_INFINITY);
 
-  const readFor: TransferReader["readFor"] = async (current, members, span, context) => {
+  const readFor: TransferReader["readFor"] = async (current, members, span, context, follows) => {
     const broad = prefersBroad(pool.preferred, members.size, current.direction, lengthOf(span));
     const queries = transferQueries([...current.tokens.keys()], members, current.direction, broad);
     const { logs, through } = await readLogs(queries, span, context);
     if (logs.length > MANY_LOGS) await ownTurn();
-    return { records: await decodeTransfers(logs, current, list, context), through };
+    return { records: await decodeTransfers(logs, current, list, context, follows), through };
   };
 
   /** Adds the tokens of expected transfers, which a reconfiguration may have dropped. */

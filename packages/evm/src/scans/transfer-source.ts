@@ -18,7 +18,7 @@ export interface TransferSourceOptions extends SourceSettings {
   reconcileIntervalMs: number | false | undefined;
 }
 
-export const watchedParty = ({ direction, from, to }: Transfer) => (direction === "outgoing" ? from : to);
+const watchedParty = ({ direction, from, to }: Transfer) => (direction === "outgoing" ? from : to);
 
 /** An `erc20Scan`, as its watcher sees it. */
 export function transferSource(coverage: Coverage, options: TransferSourceOptions): Source<Transfer> {

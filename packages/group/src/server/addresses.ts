@@ -1,5 +1,5 @@
 import { parseOptions, wholeNumber } from "@chain-watcher/core";
-import type { WatchedAddress } from "@chain-watcher/evm";
+import { isListed, type WatchedAddress } from "@chain-watcher/evm";
 import { z } from "zod";
 import { bookOf } from "../group-book.ts";
 import { invalid, type Member } from "../member.ts";
@@ -59,7 +59,7 @@ export async function listAddresses(members: Member[], query: unknown) {
   for (const [index, member] of members.entries()) {
     if (index < firstBook) continue;
     for await (const changes of bookOf(member).changesSince(index === firstBook ? firstVersion : 0)) {
-      for (const { address, label, fromBlock, version } of changes.filter(({ removed }) => !removed)) {
+      for (const { address, label, fromBlock, version } of changes.filter(isListed)) {
         if (addresses.length === limit) return { addresses, next };
         addresses.push({ watcher: member.id, address, label, fromBlock });
         next = `${index}-${version}`;

@@ -3,7 +3,16 @@ import type { AddressChange } from "@chain-watcher/evm";
 import type { History } from "../records/rows.ts";
 
 /** The tables that hold a watcher's rows. */
-export const TABLES = ["records", "webhooks", "memory", "addresses", "baselines", "notes", "tombstones"] as const;
+export const TABLES = [
+  "records",
+  "webhooks",
+  "memory",
+  "addresses",
+  "address_history",
+  "baselines",
+  "notes",
+  "tombstones",
+] as const;
 export type RowCounts = Record<(typeof TABLES)[number], number>;
 
 /** All that a database holds of one watcher, on its way to another database. The lists come in pages. */

@@ -7,11 +7,13 @@ import { AWKWARD_TEXT, FIRST_BLOCK, upTo } from "./samples.ts";
 const [a, b] = [testAddress("a"), testAddress("b")];
 const numbered = (n: number) => ({ address: testAddress(`customer ${n}`) });
 
-/** Each change as `[address, label, fromBlock]`, and then `"removed"` if it is. */
+/** Each address's last change as `[address, label, fromBlock]`, and then `"removed"` if it is. */
 async function changes(storage: AddressStorage, since = 0) {
-  return (await storage.changesSince(since, 100)).map(({ address, label, fromBlock, removed }) =>
-    removed ? [address, label, fromBlock, "removed"] : [address, label, fromBlock],
-  );
+  return (await storage.changesSince(since, 100))
+    .filter(({ superseded }) => !superseded)
+    .map(({ address, label, fromBlock, removed }) =>
+      removed ? [address, label, fromBlock, "removed"] : [address, label, fromBlock],
+    );
 }
 
 const latestVersion = async (storage: AddressStorage) => (await storage.changesSince(0, 100)).at(-1)?.version ?? 0;
@@ -27,7 +29,7 @@ async function follow(storage: AddressStorage, pageSize: number, mayStop: () => 
     for (const change of page) {
       assert.ok(change.version > version, "versions must be unique, and come lowest first");
       version = change.version;
-      addresses.push(change.address);
+      if (!change.superseded) addresses.push(change.address);
     }
   }
 }
@@ -80,23 +82,21 @@ const rules: Rules<AddressStorage> = {
     assert.deepEqual(await changes(storage, removedAt), [[a, undefined, undefined]]);
   },
 
-  async "remembers how far back an address counted before it was added again"(storage) {
-    const put = (fromBlock?: number) => storage.put([a, b].map((address) => ({ address, fromBlock })));
-    const pasts = async () =>
-      (await storage.changesSince(0, 100)).map(
-        ({ earlier }) => earlier && [earlier.fromBlock ?? null, !!earlier.version],
-      );
-    await storage.put([{ address: a }]);
-    await put(10);
-    assert.deepEqual(await pasts(), [[null, false], undefined]);
-    for (const fromBlock of [20, 30]) {
-      await storage.delete([a, b]);
-      await put(fromBlock);
-      assert.deepEqual(await pasts(), [
-        [null, true],
-        [10, true],
-      ]);
-    }
+  async "keeps the changes that later ones have superseded"(storage) {
+    await storage.put([{ address: a, label: "one" }]);
+    await storage.put([{ address: a, fromBlock: 10 }]);
+    await storage.delete([a]);
+    await storage.put([{ address: a, label: "two", fromBlock: 20 }]);
+    const all = await storage.changesSince(0, 100);
+    assert.deepEqual(
+      all.map(({ label, fromBlock, removed, superseded = false }) => [label, fromBlock, removed, superseded]),
+      [
+        ["one", undefined, false, true],
+        ["one", 10, false, true],
+        ["one", 10, true, true],
+        ["two", 20, false, false],
+      ],
+    );
   },
 
   async "pages through thousands of additions and removals"(storage) {

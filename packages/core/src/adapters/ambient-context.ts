@@ -1,0 +1,15 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { ScanContext } from "./scan.ts";
+
+// A wrapper may call a built-in scan with nothing but a range, so the context goes round it.
+
+/** Made on demand, since on Node 20 it slows all of the host's promises a little. */
+let storage: AsyncLocalStorage<ScanContext> | undefined;
+
+/** Returns a function that gives the context of the user's scan that it is called from, if any. */
+export function ambientContext(): () => ScanContext | undefined {
+  storage ??= new AsyncLocalStorage();
+  return () => storage?.getStore();
+}
+
+export const inContext = <T>(context: ScanContext, scan: () => T): T => (storage ? storage.run(context, scan) : scan());
