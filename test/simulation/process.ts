@@ -48,7 +48,7 @@ function wireUsdc({ scenario: { direction, stages }, merchant, mortal, store: ou
 }
 
 function wireByHand({ scenario, world, merchant, mortal: { guard, guardStore }, store, book, common }) {
-  const { corrections, stages, webhooks, direction, parkAfter } = scenario;
+  const { corrections, stages, webhooks, direction, parkAfter, madeUpIds } = scenario;
   const addressBook = book && guardStore(book);
   const watcher = createChainWatcher({
     ...common,
@@ -56,7 +56,14 @@ function wireByHand({ scenario, world, merchant, mortal: { guard, guardStore }, 
     // A wrapper hides its scan's book, so the watcher must be given any but the store's own.
     addressBook: scenario.scan === "wrapped" && !store.session ? addressBook : undefined,
     checkpointStore: store,
-    scan: SCANS[scenario.scan].create({ provider: common.provider, world, merchant, addressBook, direction }),
+    scan: SCANS[scenario.scan].create({
+      provider: common.provider,
+      world,
+      merchant,
+      addressBook,
+      direction,
+      madeUpIds,
+    }),
     handle: guard((transfer, context) => {
       merchant.handle(transfer, context);
       if (webhooks) store.enqueue(transfer, context);

@@ -21,6 +21,8 @@ function getLogs({ provider, world }, { fromBlock, toBlock }, recipients) {
 const ownLogs = (parts) => async (range) =>
   (await getLogs(parts, range, WALLETS)).map((log) => ({ ...log, ...partiesOf(log) }));
 
+let madeUp = 0;
+
 /** It asks only for the invoices that are still open, and returns records of its own shape, with these of a log's fields. */
 const invoices =
   (...fields) =>
@@ -32,6 +34,7 @@ const invoices =
       ...Object.fromEntries(["transactionHash", ...fields].map((name) => [name, log[name]])),
       ...partiesOf(log),
       foundAt: new Date(),
+      ...(parts.madeUpIds && { id: ++madeUp }),
     }));
   };
 

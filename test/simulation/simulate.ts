@@ -53,7 +53,7 @@ function plan(random) {
 export async function simulate(seed, openOutbox) {
   const random = createRandom(seed);
   const io = { outstanding: 0 };
-  const scenario = { id: `seed-${seed}`, ...plan(random) };
+  const scenario = { id: `seed-${seed}`, madeUpIds: seed % 2 === 0, ...plan(random) };
   const store = scenario.database ? await openOutbox(scenario.id) : memoryCheckpointStore();
   try {
     await inVirtualTime(

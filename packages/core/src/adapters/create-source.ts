@@ -11,7 +11,7 @@ import type { Answer, Scan, Source, SourceSettings } from "./source.ts";
 
 const RANGES_AHEAD = 4;
 /** Where a scan does not say, it is taken to cost the same for up to this many blocks. */
-const FREE_BLOCKS = 500;
+export const FREE_BLOCKS = 500;
 
 /** The only place that asks what kind of scan it was given. */
 export function createSource<Record>(scan: Scan<Record>, settings: SourceSettings): Source<Record> {

@@ -47,6 +47,10 @@ export interface Source<Record> {
   /** How many ranges may be read before their turn. */
   readonly rangesAhead: number;
   read(span: Span, context: ScanContext): Promise<Answer<Record>>;
+  /** Its filter as pages of text, to be stored. */
+  describeFilter?(signal: AbortSignal): AsyncIterable<string>;
+  /** Reads as the source that described this filter did. */
+  readerFor?(filter: AsyncIterable<string>): Promise<Source<Record>["read"]>;
   /** Runs a task that no read may overlap, if reads see what handlers write. */
   inTurn<T>(task: () => Promise<T>): Promise<T>;
   /**

@@ -1,6 +1,7 @@
 import { RECORDS_PER_COMMIT } from "../adapters/range-sizer.ts";
 import { lengthOf, removeSpan, type Span } from "../support/spans.ts";
 import { type Job, type JobList, type JobOf, type JobRequest, jobsOf } from "./job.ts";
+import { joinTallies } from "./tally.ts";
 
 // Pure changes to the list. Each takes and returns whatever holds it, which is the checkpoint.
 
@@ -34,10 +35,11 @@ export function finishBlocks<List extends JobList>(list: List, id: number, done:
   return lengthOf(after) > 0 ? addJob(rest, after) : rest;
 }
 
-/** After a rewind, the replay covers what lies past the cursor. */
+/** After a rewind, the replay covers what lies past the cursor, but only under the present filter. */
 export function cutJobs<List extends JobList>(list: List, cursor: number): List {
   const jobs = list.jobs.flatMap((job) => {
     if (job.to <= cursor || job.kind === "rewind" || job.kind === "reconfigure") return [job];
+    if (job.former && job.kind === "reread") return [withoutMinimum(job)];
     const [left] = removeSpan([job], { from: cursor + 1, to: job.to });
     return left ? [{ ...withoutMinimum(job), ...left }] : [];
   });
@@ -57,7 +59,7 @@ export function addBackfill<List extends JobList>(list: List, span: Span, addedA
   const last = jobsOf(list, "backfill")
     .slice(MAX_BACKFILLS - 1)
     .at(-1);
-  if (!last || last.failures) return addJob(list, { kind: "backfill", ...span, addedAfter });
+  if (!last || last.failures || last.former) return addJob(list, { kind: "backfill", ...span, addedAfter });
   // Under a new id, so that a read that began without the new addresses finishes none of it.
   const from = Math.min(last.from, span.from);
   return addJob(dropJob(list, last.id), { ...last, from, to: span.to });
@@ -74,7 +76,11 @@ export function addReread<List extends JobList>(list: List, reread: Reread): Lis
 }
 
 const touches = (a: Reread, b: Reread) =>
-  a.addedAfter === b.addedAfter && a.shallow === b.shallow && a.from <= b.to + 1 && b.from <= a.to + 1;
+  a.addedAfter === b.addedAfter &&
+  a.former === b.former &&
+  a.shallow === b.shallow &&
+  a.from <= b.to + 1 &&
+  b.from <= a.to + 1;
 
 const hull = (a: Span, b: Span): Span => ({ from: Math.min(a.from, b.from), to: Math.max(a.to, b.to) });
 
@@ -88,11 +94,11 @@ function withFewTallies<List extends JobList>(list: List): List {
   for (const [index, newer] of tallied.entries()) {
     const older = tallied[index - 1];
     if (!older || !touches(older, newer) || older.count + newer.count > RECORDS_PER_COMMIT) continue;
-    const tally = { count: older.count + newer.count, digest: (older.digest + newer.digest) | 0 };
+    const tally = joinTallies(older, newer);
     // Under a new id, so that a read of either part, if one is under way, does not finish the whole.
     const joined = (job: Job) => [{ ...job, ...hull(older, newer), tally, id: list.nextJobId }];
     return { ...replaceJob(dropJob(list, older.id), newer.id, joined), nextJobId: list.nextJobId + 1 };
   }
-  const [{ id, from, to, addedAfter }] = tallied as [(typeof tallied)[number]];
-  return addReread(dropJob(list, id), { from, to, addedAfter });
+  const [{ id, from, to, addedAfter, former }] = tallied as [(typeof tallied)[number]];
+  return addReread(dropJob(list, id), { from, to, addedAfter, former });
 }

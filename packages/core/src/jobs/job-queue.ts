@@ -86,7 +86,7 @@ const isIndivisible = (job: ReadingJob) => job.kind === "retry" || (job.kind ===
 function dueBlocks(job: ReadingJob, view: ChainView, round: Round, cursor: number): Span | undefined {
   if (job.kind === "retry" && job.to > cursor) return undefined;
   if (job.kind !== "reread") return job;
-  const to = Math.min(job.to, view.settled, round.blockNumber);
+  const to = Math.min(job.to, view.settled, round.blockNumber, cursor);
   return job.id < round.nextJobId && to >= (isIndivisible(job) ? job.to : job.from)
     ? { from: job.from, to }
     : undefined;

@@ -7,6 +7,8 @@ export interface Tally {
   count: number;
   /** Of their ids, in any order. */
   digest: number;
+  /** Where the store keeps no record of them: a few characters for each event, of its id and content. */
+  prints?: string;
 }
 
 /** Narrows a read to the addresses that joined the book after this version. */
@@ -24,8 +26,10 @@ interface Narrowed {
  * - `rewind`: an operator's. `from` is the first block to replay.
  * - `reconfigure`: waits for a watcher with these settings to lead.
  */
-export type JobRequest = Span &
-  (
+export type JobRequest = Span & {
+  /** It dates from before a reconfiguration, and is read with this one of the `formerFilters`. */
+  former?: number;
+} & (
     | ({ kind: "reread"; tally?: Tally; shallow?: true } & Narrowed)
     | ({ kind: "backfill" } & Narrowed)
     | { kind: "rescan" }

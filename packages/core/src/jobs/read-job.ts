@@ -3,22 +3,23 @@ import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
+import { wasReadOnThisFork } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { BLOCKS_AT_ONCE, findOrphans } from "../records/find-orphans.ts";
+import { refuseGuessedIds } from "../records/guessed-ids.ts";
 import type { Delivery, HandOver } from "../records/hand-over.ts";
 import type { Read, RecordReader } from "../records/read-records.ts";
 import { recognise } from "../records/recognise.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { ChainWatcherError } from "../support/errors.ts";
-import { contains, lengthOf, type Span } from "../support/spans.ts";
+import { contains, type Span } from "../support/spans.ts";
 import type { ChainView } from "../tip/chain-view.ts";
 import type { Rewinder } from "../tip/rewind.ts";
 import { wasWatched } from "./book-intake.ts";
 import { type Job, type JobOf, jobsOf, type Tally } from "./job.ts";
 import { addReread, dropJob, finishBlocks, replaceJob } from "./job-list.ts";
+import { shiftedEvents } from "./prints.ts";
 import { tallyOf } from "./tally.ts";
-
-const FEW_REQUESTS = 4;
 
 export type ReadingJob = JobOf<"reread" | "backfill" | "rescan" | "retry">;
 
@@ -33,7 +34,7 @@ export interface Step<Kind extends ReadingJob = ReadingJob> {
 }
 
 interface Parts<Record> {
-  ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "commit" | "recalls" | "displaced">;
+  ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "commit" | "recallsAll" | "displaced">;
   chain: ChainReader;
   source: Source<Record>;
   records: RecordReader<Record>;
@@ -45,6 +46,8 @@ interface Parts<Record> {
 
 export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" && job.kind !== "reconfigure";
 
+const formerOf = ({ former }: Job) => (former ? { former } : {});
+
 /** Returns the function that reads some of a job's blocks. It commits nothing, so it can run beside the tip. */
 export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => Promise<Finish> {
   const { ledger, chain, source, records } = parts;
@@ -54,7 +57,14 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   function read({ job, span, view, signal }: Step, expected: RememberedEvent[] = []): Promise<Read<Record>> {
     const reread = job.kind === "backfill" ? 0 : 1 + (job.failures ?? 0);
     const addedAfter = "addedAfter" in job ? job.addedAfter : undefined;
-    return records.read(span, { signal, settledBlock: view.settled, reread, expected, addedAfter });
+    return records.read(span, { signal, settledBlock: view.settled, reread, expected, addedAfter }, job.former);
+  }
+
+  /** For blocks whose events may have been forgotten. */
+  async function readOldBlocks(step: Step): Promise<Read<Record>> {
+    const answer = await read(step);
+    if (parts.derivesIds && !source.repeats) await refuseGuessedIds(parts, answer.found, step.signal);
+    return answer;
   }
 
   /** For a job that cannot be done in parts. */
@@ -80,22 +90,29 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   }
 
   async function rescan(step: Step): Promise<Finish> {
-    const answer = await read(step);
+    const answer = await readOldBlocks(step);
     return () => handOver(step, answer, { recall: "replaying" });
   }
 
   async function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
     const { job, span, view } = step;
-    const answer = await read(step);
+    const answer = await readOldBlocks(step);
     // Blocks that have not settled are still waiting for the tip's second read, which has the whole filter.
     const narrowed = span.from > view.settled || job.addedAfter === undefined ? {} : { addedAfter: job.addedAfter };
     const advance = (checkpoint: Checkpoint, { from, to }: Span, tally: Tally | undefined) =>
-      addReread(finishBlocks(checkpoint, job.id, { from, to }), { from, to, ...narrowed, ...(tally && { tally }) });
+      addReread(finishBlocks(checkpoint, job.id, { from, to }), {
+        from,
+        to,
+        ...narrowed,
+        ...formerOf(job),
+        ...(tally && { tally }),
+      });
     return () => handOver(step, answer, { advance });
   }
 
   function wasMissed(job: JobOf<"reread">): (found: Found<Record>) => boolean {
-    const { checkpoint } = ledger;
+    // Under their former filter, the blocks before a reconfiguration were watched like any other.
+    const checkpoint = job.former ? { ...ledger.checkpoint, reconfigured: undefined } : ledger.checkpoint;
     const awaitsBackfill = (found: Found<Record>) =>
       jobsOf(checkpoint, "backfill").some((other) => contains(other, found.blockNumber)) ||
       (source.addedBy?.(found.record) ?? 0) > checkpoint.book.version;
@@ -105,7 +122,8 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   /** The blocks count as verified only if the answer has as many events as the first. If it differs, all are handed over. */
   async function checkTally(step: Step<JobOf<"reread">>, first: Tally): Promise<Finish> {
     const { job, span } = step;
-    const found = await readWhole(step, await ledger.find({ span }));
+    const known = await ledger.find({ span });
+    const found = await readWhole(step, known);
     const { count, digest } = tallyOf(found);
     if (count < first.count) throw incomplete(span, first.count - count);
     if (digest === first.digest) return () => ledger.commit({ checkpoint: dropJob(ledger.checkpoint, job.id) });
@@ -117,21 +135,21 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
         done,
       );
     // Without a store's records of transfers, nothing says which of them are new.
-    const recalls = ledger.recalls && ledger.checkpoint.identity.kind === "transfers";
+    const recalls = ledger.recallsAll;
     const naming = recalls ? { wasMissed: wasMissed(job) } : {};
+    const ids = new Set(known.map(({ id }) => id));
+    const remember = shiftedEvents(first, found, source).filter(({ id }) => !ids.has(id));
     return async () => {
+      if (remember.length > 0) await ledger.commit({ remember });
       await handOver(step, { found, through: span.to }, { remember: true, advance, ...naming });
       if (!recalls && first.count > 0) parts.monitor.differed(span);
     };
   }
 
-  /**
-   * A replica on a dead fork can hide a reorg from the tip, and a second read is then the first of the new blocks.
-   * So it is made twice, unless that takes many requests and it has found nothing new.
-   */
-  function readsOnceMore({ id, shallow }: JobOf<"reread">, span: Span, foundNews: boolean): boolean {
-    const worthIt = foundNews || !source.repeats || lengthOf(span) <= FEW_REQUESTS * source.freeBlocks();
-    if (repeating.delete(id) || !shallow || !worthIt) return false;
+  /** A second read that may really be the first, of blocks that a hidden reorg brought, is made twice. */
+  async function readsOnceMore({ id, shallow }: JobOf<"reread">, { span, signal }: Step, foundNews: boolean) {
+    if (repeating.delete(id) || !shallow) return false;
+    if (!foundNews && (await wasReadOnThisFork(ledger.checkpoint, span, chain, signal))) return false;
     repeating.add(id);
     return true;
   }
@@ -148,18 +166,21 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const absent = known.filter(({ id, blockNumber }) => {
       return !ids.has(id) && blockNumber <= answer.through && id === (retrying ?? id);
     });
-    const required = source.repeats && span.from > (ledger.checkpoint.reconfigured?.to ?? -1);
+    const { reconfigured, otherKindThrough = -1 } = ledger.checkpoint;
+    const required = source.repeats && span.from > Math.max(reconfigured?.to ?? -1, otherKindThrough);
     const { orphans, lacking } = await explainAbsence(chain, absent, { required, parked: !!retrying }, signal);
     if (orphans.length > 0) return () => parts.rewinder.recoverFrom(orphans, signal);
 
+    const foundNews = answer.found.length > known.length - absent.length;
     const onceMore =
-      job.kind === "reread" && readsOnceMore(job, span, answer.found.length > known.length - absent.length);
+      job.kind === "reread" &&
+      (await readsOnceMore(job, { ...step, span: { ...span, to: answer.through } }, foundNews));
 
     function advance(checkpoint: Checkpoint, done: Span): Checkpoint {
       if (lacking || onceMore) return checkpoint;
       const rest = finishBlocks(checkpoint, job.id, done);
       // The scan may no longer want its parked event. One more read makes sure.
-      return retrying && absent.length > 0 ? addReread(rest, done) : rest;
+      return retrying && absent.length > 0 ? addReread(rest, { ...done, ...formerOf(job) }) : rest;
     }
     return async () => {
       await handOver(

@@ -13,9 +13,12 @@ const PATIENCE_MS = 60_000;
 
 const refuse = (message: string) => new ChainWatcherError("INVALID_OPTIONS", message);
 
+/** It takes the place of any that was refused. */
 export function requestRewind(checkpoint: Checkpoint, block: number): Checkpoint {
   const { blockNumber } = checkpoint;
-  if (block <= blockNumber) return addJob(checkpoint, { kind: "rewind", from: block + 1, to: Number.MAX_SAFE_INTEGER });
+  const jobs = checkpoint.jobs.filter(({ kind, error }) => kind !== "rewind" || !error);
+  if (block <= blockNumber)
+    return addJob({ ...checkpoint, jobs }, { kind: "rewind", from: block + 1, to: Number.MAX_SAFE_INTEGER });
   throw refuse(`Cannot rewind to ${block}: the cursor is at ${blockNumber}, and moving it forward would skip blocks.`);
 }
 

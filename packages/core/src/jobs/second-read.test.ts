@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { createAddressBook, memoryAddressBook, usdcBaseScan } from "chain-watcher";
+import { createAddressBook, logScan, memoryAddressBook, usdcBaseScan } from "chain-watcher";
 import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { onLogs } from "../../../../test/support/watch-transfers.ts";
 import { SHOP, watchedChain } from "../../../../test/support/watcher.ts";
 
@@ -47,6 +47,64 @@ test("a long history is remembered as tallies, and a database store still hands 
   onLogs(chain.provider);
   await watcher.catchUp();
   expect(amounts().slice(2_999)).toEqual(["2500"]);
+});
+
+test.for([
+  ["a token scan", (provider) => usdcBaseScan({ provider, addresses: [SHOP] })],
+  ["a log scan", (provider, address) => logScan({ provider, address })],
+])("in a plain store's history, %s keeps the id of a transfer whose earlier twin was left out", async ([, scanOf]) => {
+  const { chain, watch, handled } = watchedChain({ finalityDepth: 100 });
+  for (let amount = 1; amount <= 1_100; amount++) chain.pay({ to: SHOP, amount });
+  chain.pay(...[5_000, 7_000].map((amount) => ({ from: OTHER, to: SHOP, amount })));
+  chain.mine(300);
+  const watcher = watch({ scan: scanOf(chain.provider, chain.token) });
+  onLogs(chain.provider, (_, serve) =>
+    serve().filter(({ data }) => Number(data) !== 5_000 && Number(data) % 100 !== 1),
+  );
+  await watcher.catchUp();
+  onLogs(chain.provider);
+  await watcher.catchUp();
+  const firstHeard = new Map(
+    handled.toReversed().map((each) => [each.eventId, Number(each.amountAtomic ?? each.data)]),
+  );
+  expect([firstHeard.size, [...firstHeard.values()].filter((amount) => amount > 1_100)]).toEqual([
+    1_102,
+    [7_000, 5_000],
+  ]);
+});
+
+describe("behind a cap that makes a third read costly", () => {
+  async function readAgain(hideReorg = () => {}) {
+    const { chain, watch, amounts } = watchedChain({ finalityDepth: 200 });
+    const provider = chain.node({ maxBlocks: 10 });
+    const watcher = watch({ provider, scan: usdcBaseScan({ provider, addresses: [SHOP], direction: "incoming" }) });
+    chain.mine(100);
+    await watcher.catchUp();
+    await hideReorg(chain, provider, watcher);
+    chain.mine(210);
+    let omissions = 1;
+    const filters = onLogs(provider, (_, serve) => (serve().length > 0 && omissions-- > 0 ? [] : serve()));
+    await watcher.catchUp();
+    return { asked: filters.map(({ fromBlock }) => Number(fromBlock)), amounts };
+  }
+
+  test("blocks are read only twice", async () => {
+    const { asked } = await readAgain();
+    expect(asked.filter((block) => block === Math.min(...asked))).toHaveLength(1);
+  });
+
+  test("blocks whose reorg a stale replica hid are read twice more", async () => {
+    const { amounts } = await readAgain(async (chain, provider, watcher) => {
+      const [snapshot, cursor] = [chain.snapshot(), watcher.status().cursor];
+      chain.fork(cursor - 50);
+      chain.pay({ to: SHOP, amount: 1 });
+      chain.mine(100);
+      provider.intercept = ({ method, params }, serve) =>
+        serve(method === "eth_getBlockByNumber" && Number(params[0]) === cursor ? { snapshot } : undefined);
+      await watcher.catchUp();
+    });
+    expect(amounts()).toEqual(["1"]);
+  });
 });
 
 test("a backfill holds verifiedBlock from the moment of add(), is read twice, and heals only what was left out", async () => {

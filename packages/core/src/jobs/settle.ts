@@ -22,6 +22,7 @@ interface Parts<Tx> {
   source: Pick<Source<unknown>, "repeats">;
   handlers: Handlers<Tx>;
   intake: BookIntake;
+  derivesIds: boolean;
   callbacks: Pick<Callbacks<never, Tx>, "onFinal" | "onVerified">;
 }
 
@@ -32,8 +33,9 @@ const mayRevert = (job: Job) =>
   job.kind === "reread" ? job.addedAfter === undefined : job.kind === "retry" || job.kind === "rewind";
 
 /** Returns the function that draws the conclusions from finished jobs: what is final, what is verified, what to forget. */
-export function createSettler<Tx>({ ledger, chain, source, handlers, intake, callbacks }: Parts<Tx>) {
+export function createSettler<Tx>({ ledger, chain, source, handlers, intake, derivesIds, callbacks }: Parts<Tx>) {
   const breathe = createBreather();
+  const keepsIds = derivesIds && !source.repeats && ledger.recalls;
   let sweptAt = Number.NEGATIVE_INFINITY;
 
   /** Takes the events of these spans, a page at a time. `take` must get them out of these states. */
@@ -80,6 +82,11 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     return page.length;
   }
 
+  async function keep(page: RememberedEvent[]): Promise<number> {
+    await ledger.commit({ remember: page.map(({ memo: _memo, ...event }) => ({ ...event, state: "kept" })) });
+    return page.length;
+  }
+
   async function forgetRevisions(): Promise<void> {
     if (performance.now() - sweptAt < HOUR_MS) return;
     const past = await ledger.find({ states: ["past"], span: { from: 0, to: ledger.checkpoint.verifiedBlock } });
@@ -120,9 +127,13 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
   /** After a revert, a scan with state is asked again from wherever the fork may have begun, as far as events are remembered. */
   async function forgettable({ final }: ChainView): Promise<number> {
     const { checkpoint } = ledger;
-    if (source.repeats || !(await mayYetRevert())) return Math.min(floorOf(checkpoint), final);
+    if (source.repeats) return Math.min(floorOf(checkpoint), final);
+    // `forgottenThrough` must not overtake a read that relies on what is remembered.
+    const reads = checkpoint.jobs.filter(({ kind }) => kind === "backfill" || kind === "rescan");
+    const last = Math.min(floorOf(checkpoint), final, ...reads.map(({ from }) => from - 1));
+    if (!(await mayYetRevert())) return last;
     const unchecked = Math.min(final, checkpoint.blockNumber, ...jobsOf(checkpoint, "reread").map(({ from }) => from));
-    return Math.min(floorOf(checkpoint), unchecked - deepestFork(checkpoint));
+    return Math.min(last, unchecked - deepestFork(checkpoint));
   }
 
   return async (view: ChainView, signal: AbortSignal): Promise<void> => {
@@ -134,7 +145,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
     if (callbacks.onFinal) await drain(["handled"], spansUpTo(final, jobs.filter(mayRevert)), take);
     await verify(view, signal);
     const done: EventState[] = callbacks.onFinal ? ["final"] : ["final", "handled"];
-    await drain(done, spansUpTo(await forgettable(view), ledger.checkpoint.jobs), forget);
+    await drain(done, spansUpTo(await forgettable(view), ledger.checkpoint.jobs), keepsIds ? keep : forget);
     await forgetRevisions();
   };
 }

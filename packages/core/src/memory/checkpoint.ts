@@ -34,8 +34,16 @@ export interface Checkpoint extends JobList {
   identity: Identity;
   /** The settings last changed with the cursor at `to`, and apply from block `from`. */
   reconfigured?: { from: number; to: number };
+  /** Up to this block, another kind of scan may have named the events. */
+  otherKindThrough?: number;
+  /** The source's filter, as `keepFilter` stored it. */
+  filter?: string[];
+  /** The filters that jobs from before a reconfiguration are still read with. */
+  formerFilters?: { id: number; filter: string[] }[];
   /** Oldest first, ending with the cursor. */
   anchors: Anchor[];
+  /** Ranges that were read before they were final, each with the end of its last block's hash. */
+  rangeEnds?: { from: number; to: number; hash: string }[];
   book: BookProgress;
   /** How many blocks the next range should have, so that a new process need not learn it again. */
   range?: number;
@@ -78,7 +86,12 @@ export const deepestFork = ({ finalBlock, finalMovedAt = finalBlock }: Checkpoin
 
 export function rewindCheckpoint(checkpoint: Checkpoint, target: BlockHeader | undefined): Checkpoint {
   const cursor = target?.number ?? checkpoint.startBlock - 1;
-  return cutJobs(withCursor({ ...checkpoint, finalBlock: Math.min(checkpoint.finalBlock, cursor) }, target), cursor);
+  const { finalBlock, rangeEnds } = checkpoint;
+  const cut = {
+    finalBlock: Math.min(finalBlock, cursor),
+    ...(rangeEnds && { rangeEnds: rangeEnds.filter(({ to }) => to <= cursor) }),
+  };
+  return cutJobs(withCursor({ ...checkpoint, ...cut }, target), cursor);
 }
 
 /** The newest block that no automatic rewind will orphan, or -1 while a rewind could reach the start. */

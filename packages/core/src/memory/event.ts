@@ -5,10 +5,11 @@ import type { Span } from "../support/spans.ts";
  * - `replaying`: handled, and still on the chain, but a rewind went past it.
  * - `handled`, and then `final` once `onFinal` has been called.
  * - `reverting`: `onRevert` is owed.
+ * - `kept`: final and verified. A database store keeps it for good, since a scan with state could not name it again.
  * - `past`: reverted, or final and verified. It is kept only for its revision.
  */
 export type EventState = (typeof EVENT_STATES)[number];
-export const EVENT_STATES = ["undecided", "replaying", "handled", "final", "reverting", "past"] as const;
+export const EVENT_STATES = ["undecided", "replaying", "handled", "final", "reverting", "kept", "past"] as const;
 
 /** What a record can be recognised by. */
 export interface Marks {

@@ -1,6 +1,6 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
-import { type JobOf, jobsOf } from "../jobs/job.ts";
+import { type Job, type JobOf, jobsOf } from "../jobs/job.ts";
 import { addJob, dropJob, relaxTallies } from "../jobs/job-list.ts";
 import type { Settings } from "../settings.ts";
 import { ChainWatcherError, guarded } from "../support/errors.ts";
@@ -84,16 +84,21 @@ export function requestSettings(checkpoint: Checkpoint, identity: Identity, from
   return { checkpoint: wanted ? addJob(cleared, job) : cleared, changes, fromBlock: from };
 }
 
+/** The confirmed head, and the last block with anything handled: the cursor, unless a range failed halfway. */
+type Heights = Record<"confirmed" | "handled", number>;
+
 /** Takes on the settings of a job. The blocks that they should have covered become a backfill. */
-export function adoptSettings(checkpoint: Checkpoint, job: JobOf<"reconfigure">, confirmed: number): Checkpoint {
+export function adoptSettings(
+  checkpoint: Checkpoint,
+  job: JobOf<"reconfigure">,
+  { confirmed, handled }: Heights,
+): Checkpoint {
   const sameKind = job.identity.kind === checkpoint.identity.kind;
   const { chainId } = checkpoint.identity;
   const { chainId: _current, ...settings } = job.identity;
   // Derived ids begin with the stored chain id, or else with the watcher's id, so it is neither added nor dropped.
   const identity: Identity = { ...(sameKind && checkpoint.identity), ...settings, ...(chainId && { chainId }) };
-  // Another kind of scan gives other ids, so its second read of the old one's blocks would credit them again.
-  const jobs = checkpoint.jobs.filter(({ id, kind }) => id !== job.id && (sameKind || kind === "rewind"));
-  const adopted = relaxTallies({ ...checkpoint, jobs, identity });
+  const adopted = relaxTallies({ ...handOverJobs(dropJob(checkpoint, job.id), job, handled), identity });
   const unscanned = checkpoint.blockHash === null && identity.startBlock !== checkpoint.identity.startBlock;
   if (unscanned) {
     // Nothing depends on the old start, which may have been mistyped.
@@ -107,4 +112,36 @@ export function adoptSettings(checkpoint: Checkpoint, job: JobOf<"reconfigure">,
   const span = { from: job.from, to: checkpoint.blockNumber };
   const widened = { ...adopted, startBlock: Math.min(checkpoint.startBlock, job.from), reconfigured: span };
   return span.from <= span.to ? addJob(widened, { kind: "backfill", ...span }) : widened;
+}
+
+/** The settings that do not bear on what a read finds. */
+const NOT_OF_THE_FILTER = new Set(["confirmations", "startBlock", "output"]);
+
+/** Sees to it that the outstanding jobs still find what they were for, and nothing twice. */
+function handOverJobs(checkpoint: Checkpoint, { id, identity }: JobOf<"reconfigure">, handled: number): Checkpoint {
+  const { filter = [], ...rest } = checkpoint;
+  const open = checkpoint.jobs.filter(({ kind }) => kind !== "rewind");
+  if (identity.kind !== checkpoint.identity.kind) {
+    const tallied = jobsOf(checkpoint, "reread").filter(({ tally }) => tally?.count || tally?.digest);
+    refuseJobs(tallied, "history that only the old scan can check. Run that until verifiedBlock has passed it");
+    const jobs = checkpoint.jobs.map(({ former: _former, ...job }) => job);
+    return { ...rest, jobs, otherKindThrough: handled };
+  }
+  if (changesFrom(checkpoint, identity).every(({ setting }) => NOT_OF_THE_FILTER.has(setting))) return checkpoint;
+  const unbound = open.filter(({ former }) => !former);
+  if (filter.length === 0) {
+    refuseJobs(
+      unbound,
+      "blocks under the old filter, which is not on record. Start the watcher once with it. In a plain store it may be too long to keep",
+    );
+  }
+  const jobs = checkpoint.jobs.map((job) => (unbound.includes(job) ? { ...job, former: id } : job));
+  return { ...rest, jobs, formerFilters: [...(checkpoint.formerFilters ?? []), { id, filter }] };
+}
+
+function refuseJobs([first, ...others]: Job[], what: string): void {
+  if (!first) return;
+  const jobs = `Job ${first.id}${others.length > 0 ? `, and ${others.length} more,` : ""}`;
+  const message = `The new settings must wait: ${jobs} has yet to read ${what}. To give up on what a job might find, drop it.`;
+  throw new ChainWatcherError("SETTINGS_CHANGED", message);
 }

@@ -5,6 +5,7 @@ import { ChainWatcherError, guarded } from "../support/errors.ts";
 import type { MaybePromise } from "../support/timing.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { EventQuery, RememberedEvent } from "./event.ts";
+import { withoutUnusedFilters } from "./filters.ts";
 import { parseCheckpoint } from "./parse-checkpoint.ts";
 
 /** A commit, less whatever it leaves as it is. */
@@ -77,6 +78,11 @@ export class Ledger<Tx> {
     return this.#session.records !== undefined;
   }
 
+  /** Whether those records hold every event, because each is a transfer. */
+  get recallsAll(): boolean {
+    return this.recalls && this.checkpoint.identity.kind === "transfers";
+  }
+
   /** The events that the store still has on record, in pages. */
   async *recall(query: Pick<EventQuery, "keys" | "span">): AsyncGenerator<RememberedEvent[]> {
     yield* this.#session.records?.recall(query) ?? [];
@@ -113,5 +119,5 @@ export class Ledger<Tx> {
 
 function successor(before: Checkpoint, after: Checkpoint): Checkpoint {
   const verifiedBlock = Math.min(after.verifiedBlock, after.blockNumber, firstOpenBlock(after) - 1);
-  return { ...after, verifiedBlock, sequence: before.sequence + 1 };
+  return { ...withoutUnusedFilters(after), verifiedBlock, sequence: before.sequence + 1 };
 }

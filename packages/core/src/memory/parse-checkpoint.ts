@@ -39,11 +39,12 @@ const version1 = common.extend({
 
 const job = span.extend({
   id: z.int(),
+  former: whole,
   failures: whole,
   error: z.object({ code: z.custom<ErrorCode>(), message: z.string() }).optional(),
 });
 
-const tally = z.object({ count: z.int(), digest: z.int() });
+const tally = z.object({ count: z.int(), digest: z.int(), prints: text });
 const counts = { earliest: whole, logIndex: whole, revision: whole, revisedAt: whole, failures: whole };
 
 const version2 = common.extend({
@@ -53,6 +54,10 @@ const version2 = common.extend({
   verifiedBlock: z.int(),
   forgottenThrough: whole,
   reconfigured: span.optional(),
+  otherKindThrough: whole,
+  filter: z.array(z.string()).optional(),
+  formerFilters: z.array(z.object({ id: z.int(), filter: z.array(z.string()) })).optional(),
+  rangeEnds: z.array(span.extend({ hash: z.string() })).optional(),
   range: whole,
   nextJobId: z.int(),
   jobs: z.array(

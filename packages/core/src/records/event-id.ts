@@ -18,6 +18,10 @@ const LOG_ID = /:0x[\da-f]{40}:0x[\da-f]{64}:[\da-f]{16}-\d+$/;
 /** Whether {@link createLogIds} could have made this. */
 export const isLogId = (id: unknown): id is string => typeof id === "string" && LOG_ID.test(id);
 
+/** An id without its count, which follows a colon or a hyphen. */
+export const stemOf = (id: string): string => id.slice(0, Math.max(id.lastIndexOf(":"), id.lastIndexOf("-")) + 1);
+export const countOf = (id: string): number => Number(id.slice(stemOf(id).length));
+
 /** The hash of the transaction that an id names, if it names one. */
 export const transactionIn = (id: string): string | undefined => /0x[\da-f]{64}/i.exec(id)?.[0].toLowerCase();
 
@@ -36,7 +40,7 @@ export function createLogIds(scope: string | number, sha256OfTopics = portableSh
   const counts = new Map<string, number>();
   let emitter = { address: "", prefix: "" };
 
-  function stemOf({ address, topics }: LogIdentity, transaction: string): string {
+  function nameOf({ address, topics }: LogIdentity, transaction: string): string {
     if (address !== emitter.address) emitter = { address, prefix: `${scope}:${address}:` };
     return `${emitter.prefix}${transaction}:${sha256OfTopics(topics).slice(0, DIGEST_LENGTH)}`;
   }
@@ -45,7 +49,7 @@ export function createLogIds(scope: string | number, sha256OfTopics = portableSh
     const { transactionHash, blockHash } = log;
     // System logs on some chains all carry a zero hash; their block tells them apart.
     const transaction = transactionHash === NO_TRANSACTION ? (blockHash ?? transactionHash) : transactionHash;
-    const stem = stemOf(log, transaction);
+    const stem = nameOf(log, transaction);
     // Most transactions have one log, which needs no count.
     const first = firstOfTransaction.get(transaction);
     if (!first) {
@@ -55,7 +59,7 @@ export function createLogIds(scope: string | number, sha256OfTopics = portableSh
     if (first.blockHash !== blockHash) {
       throw new ChainWatcherError("INCONSISTENT_ANSWER", `Transaction ${transaction} was reported in two blocks.`);
     }
-    const earlier = counts.get(stem) ?? Number(stem === stemOf(first, transaction));
+    const earlier = counts.get(stem) ?? Number(stem === nameOf(first, transaction));
     counts.set(stem, earlier + 1);
     return `${stem}-${earlier}`;
   };

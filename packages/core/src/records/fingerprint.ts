@@ -8,6 +8,7 @@ const POSITIONAL =
 const PASSING = /(At|_at|[tT]ime(stamp)?|^date|Date|_date|[sS]tatus|^state)$/;
 /** Fields that tell one payment from another of its transaction. */
 const TELLING = /(\.(id|invoice|order|ref|reference|memo|label|nonce|amount|amountAtomic|value|data)|Id|ID|_id)$/;
+const AMOUNT = /\.(amount|amountAtomic|value|data)$/;
 const ADDRESS = /^0x[\da-f]{40}$/i;
 
 // A record may hold an ORM's entity, with cycles and a connection behind it.
@@ -51,6 +52,15 @@ function partiesOf(values: readonly Value[]): Omit<Marks, "fingerprint"> {
     subject: [...addresses].slice(0, MAX_ADDRESSES).join(" "),
     traits: telling.map(({ path, text }) => `${short(path)}=${short(text)}`).join(" "),
   };
+}
+
+/** The traits that two readings of a record agree on. Nothing if an address or an amount differs, for then they are two records. */
+export function steadyTraits(first: unknown, second: unknown): string | undefined {
+  const again = new Map(valuesIn(second).map(({ path, text }) => [path, text]));
+  const values = valuesIn(first);
+  const isSteady = ({ path, text }: Value) => again.get(path) === text;
+  const differs = values.some((value) => !isSteady(value) && (value.isAddress || AMOUNT.test(value.path)));
+  return differs ? undefined : partiesOf(values.filter(isSteady)).traits;
 }
 
 /** Whether two records could be one payment: no field that both have differs. */

@@ -4,6 +4,7 @@ import { RECORDS_PER_COMMIT } from "../adapters/range-sizer.ts";
 import type { Source } from "../adapters/source.ts";
 import { jobsOf, type Tally } from "../jobs/job.ts";
 import { addJob } from "../jobs/job-list.ts";
+import { printsOf } from "../jobs/prints.ts";
 import { tallyOf } from "../jobs/tally.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { RememberedEvent } from "../memory/event.ts";
@@ -164,6 +165,10 @@ async function writeAhead<Record, Tx>(parts: Parts<Record, Tx>, tasks: Task<Reco
   if (remember.length > 0) await parts.ledger.commit({ remember });
 }
 
+function tallyFor<Record, Tx>({ ledger, source, derivesIds }: Parts<Record, Tx>, found: Found<Record>[]): Tally {
+  return { ...tallyOf(found), ...(derivesIds && !ledger.recallsAll && { prints: printsOf(found, source) }) };
+}
+
 function callsFor<Record, Tx, End extends { number: number }>(
   parts: Parts<Record, Tx>,
   delivery: Delivery<Record, End>,
@@ -200,7 +205,7 @@ function callsFor<Record, Tx, End extends { number: number }>(
     const end = next ? lastWholeBlock(delivery.found, next.found) : delivery.end;
     passing = Math.max(passed, end?.number ?? -1);
     const inSpan = ({ blockNumber }: Found<Record>) => blockNumber > passed && blockNumber <= passing;
-    const tally = tallied ? tallyOf(delivery.found.filter(inSpan)) : undefined;
+    const tally = tallied ? tallyFor(parts, delivery.found.filter(inSpan)) : undefined;
     const kept = tallied ? done.filter(({ found, known }) => known || !inSpan(found)) : done;
     return {
       checkpoint:

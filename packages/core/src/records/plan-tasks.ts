@@ -13,7 +13,7 @@ export interface Memory<Record> {
   derivesIds: boolean;
 }
 
-const keysOf = (found: readonly Found<unknown>[]) => [...new Set(found.map(({ id }) => eventKey(id)))];
+export const keysOf = (found: readonly Found<unknown>[]) => [...new Set(found.map(({ id }) => eventKey(id)))];
 
 /** Settles the records' ids, and returns what is known under them. */
 export async function lookUp<Record>(
@@ -23,7 +23,9 @@ export async function lookUp<Record>(
 ): Promise<Map<string, RememberedEvent>> {
   const known = new Map<string, RememberedEvent>();
   if (found.length === 0) return known;
-  for (const event of await ledger.find({ keys: keysOf(found) })) known.set(event.id, event);
+  for (const event of await ledger.find({ keys: keysOf(found) })) {
+    known.set(event.id, event.state === "kept" ? { ...event, state: recall ?? "final" } : event);
+  }
   const keys = recall ? keysOf(found.filter(({ id }) => !known.has(id))) : [];
   for await (const page of keys.length > 0 ? ledger.recall({ keys }) : []) {
     for (const event of page) if (!known.has(event.id)) known.set(event.id, { ...event, state: recall ?? event.state });

@@ -3,10 +3,15 @@ import type { ChainReader } from "../adapters/chain-reader.ts";
 import { assertCanonical, cacheHeaders } from "../adapters/provider.ts";
 import type { ScanContext } from "../adapters/scan.ts";
 import type { Source } from "../adapters/source.ts";
+import type { StoreRecords } from "../adapters/store.ts";
+import { formerFilter } from "../memory/filters.ts";
+import type { Ledger } from "../memory/ledger.ts";
 import { ChainWatcherError, wrapError } from "../support/errors.ts";
 import { describeError, redactorOf } from "../support/redact.ts";
 import type { Span } from "../support/spans.ts";
 import { describeRecords, type Found, type Naming } from "./describe-records.ts";
+import { withoutThoseOfOtherKind } from "./other-kind.ts";
+import { ignoreRandomFields } from "./random-fields.ts";
 
 /** The records of a span, from its first block `through` this one. */
 export interface Read<Record> {
@@ -19,7 +24,7 @@ export type ReadOptions = Pick<ScanContext, "signal" | "settledBlock"> &
 
 export interface RecordReader<Record> {
   /** Reads as much of a span as the source will, and checks that the answer comes from the canonical chain. */
-  read(span: Span, options: ReadOptions): Promise<Read<Record>>;
+  read(span: Span, options: ReadOptions, former?: number): Promise<Read<Record>>;
   /** Names records that did not come from a read. */
   describe(records: readonly Record[]): Found<Record>[];
   contextFor(options: ReadOptions): ScanContext;
@@ -27,11 +32,28 @@ export interface RecordReader<Record> {
 
 const ALL_BLOCKS = { from: 0, to: Number.MAX_SAFE_INTEGER };
 
+interface Parts<Record> {
+  source: Source<Record>;
+  chain: ChainReader;
+  ledger: Pick<Ledger<unknown>, "find" | "recall" | "current" | "checkpoint">;
+  stored: Pick<StoreRecords, "notes"> | undefined;
+}
+
 export function createRecordReader<Record>(
-  source: Source<Record>,
-  chain: ChainReader,
+  { source, chain, ledger, stored }: Parts<Record>,
   known: () => Naming<Record> & { startBlock: number; feed: AddressFeed | undefined; book: BookProgress },
 ): RecordReader<Record> {
+  /** The last one that a job asked for. */
+  let formerReader: { former: number; read: Source<Record>["read"] } | undefined;
+
+  async function readerFor(former: number | undefined): Promise<Source<Record>["read"]> {
+    if (!former || !source.readerFor) return source.read;
+    if (formerReader?.former !== former) {
+      formerReader = { former, read: await source.readerFor(formerFilter(ledger.checkpoint, former, stored?.notes)) };
+    }
+    return formerReader.read;
+  }
+
   function contextFor(options: ReadOptions): ScanContext {
     const header = cacheHeaders((number) => chain.header(number, options.signal));
     const { startBlock, feed, book: progress } = known();
@@ -45,22 +67,29 @@ export function createRecordReader<Record>(
     return redacted === text || error instanceof ChainWatcherError ? error : new Error(redacted);
   }
 
-  async function read(span: Span, options: ReadOptions): Promise<Read<Record>> {
-    const context = contextFor(options);
-    const scan = async () => {
-      const { records, through } = await source.read(span, context);
+  async function scan(span: Span, context: ScanContext, former: number | undefined): Promise<Read<Record>> {
+    try {
+      const { records, through } = await (await readerFor(former))(span, context);
       return { found: describeRecords(records, { from: span.from, to: through }, known()), through };
-    };
-    const { found, through } = await scan().catch((error) => {
+    } catch (error) {
       throw wrapError(withoutSecrets(error), "SCAN_FAILED", `Scanning blocks ${span.from}-${span.to} failed`);
-    });
+    }
+  }
+
+  async function read(span: Span, options: ReadOptions, former?: number): Promise<Read<Record>> {
+    const context = contextFor(options);
+    const { found, through } = await scan(span, context, former);
     const last = found.findLast(({ blockHash }) => blockHash);
     if (last && last.blockNumber > options.settledBlock) assertCanonical(last, await context.header(last.blockNumber));
     if (found.some(({ blockHash }) => !blockHash)) {
       const { number: blockNumber, hash: blockHash } = await chain.nearest(through, span.from, options.signal);
       for (const item of found) if (!item.blockHash) Object.assign(item, { blockNumber, blockHash });
     }
-    return { found, through };
+    // A source that describes its filter is built in, and makes nothing up.
+    if (!known().eventId && !source.describeFilter) {
+      await ignoreRandomFields({ ledger, source }, found, async () => (await scan(span, context, former)).found);
+    }
+    return { found: await withoutThoseOfOtherKind(ledger, found, ledger.current?.otherKindThrough ?? -1), through };
   }
 
   return { read, contextFor, describe: (records) => describeRecords(records, ALL_BLOCKS, known()) };

@@ -2,7 +2,7 @@ import { toWholeNumber } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
 import type { Marks, RememberedEvent } from "../memory/event.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
-import { isLogId } from "./event-id.ts";
+import { countOf, isLogId, stemOf } from "./event-id.ts";
 import { traitsAgree } from "./fingerprint.ts";
 
 // A derived id ends in a count within one answer, so it shifts when another answer lacks or reorders the record's
@@ -50,19 +50,10 @@ const mayHaveChanged: Test = ({ found }, event) =>
   event.subject === undefined;
 
 /** The surest first. */
-const TESTS: Test[][] = [
-  [sameContent, samePosition],
-  [sameContent],
-  [samePosition, sameParties],
-  [sameTraits],
-  [mayHaveChanged, sameParties],
-];
+const BY_CONTENT: Test[][] = [[sameContent, samePosition], [sameContent], [sameTraits, samePosition], [sameTraits]];
+const TESTS: Test[][] = [...BY_CONTENT, [samePosition, sameParties], [mayHaveChanged, sameParties]];
 
-/** An id without its count, which follows a colon or a hyphen. */
-const stemOf = (id: string): string => id.slice(0, Math.max(id.lastIndexOf(":"), id.lastIndexOf("-")) + 1);
-const countOf = (id: string): number => Number(id.slice(stemOf(id).length));
-
-function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string, T[]> {
+export function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string, T[]> {
   const groups = new Map<string, T[]>();
   for (const item of items) {
     const stem = stemOf(item.id);
@@ -71,12 +62,13 @@ function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string,
   return groups;
 }
 
-/** Gives each record with a derived id the one that it had before, and a newcomer one that was never used. */
-export function recognise<Record>(
+/** Sorts the records that have known siblings into those that match one and the strangers. `free` matched none. */
+function* matchFamilies<Record>(
   found: readonly Found<Record>[],
   known: readonly RememberedEvent[],
   source: Pick<Source<Record>, "marks">,
-): void {
+  rounds: Test[][],
+) {
   if (known.length === 0) return;
   const families = groupByStem(known);
   const derived = found.filter(({ record, id }) => Object(record).eventId === undefined || isLogId(id));
@@ -88,29 +80,52 @@ export function recognise<Record>(
       logIndex: logIndexOf(item.record),
       ...marksOf(item, source),
     }));
-    nameNewcomers(stem, matchSiblings(described, events), events);
+    yield { stem, events, ...matchSiblings(described, events, rounds) };
   }
 }
 
-/** Renames the siblings that match an event, and returns the others. */
-function matchSiblings<Record>(siblings: Sibling<Record>[], events: RememberedEvent[]): Found<Record>[] {
+function matchSiblings<Record>(siblings: Sibling<Record>[], events: RememberedEvent[], rounds: Test[][]) {
   const isPast = ({ state }: RememberedEvent) => Number(state === "past");
   const free = events.toSorted((a, b) => isPast(a) - isPast(b) || countOf(a.id) - countOf(b.id));
-  let unmatched = siblings;
-  for (const tests of TESTS) {
-    unmatched = unmatched.filter((sibling) => {
+  const matches: [Found<Record>, RememberedEvent][] = [];
+  let strangers = siblings;
+  for (const tests of rounds) {
+    strangers = strangers.filter((sibling) => {
       const index = free.findIndex((event) => tests.every((test) => test(sibling, event)));
       const [event] = index < 0 ? [] : free.splice(index, 1);
-      if (event) rename(sibling.found, event.id);
+      if (event) matches.push([sibling.found, event]);
       return !event;
     });
   }
-  return unmatched.map((sibling) => sibling.found);
+  return { matches, strangers, free };
 }
 
-function nameNewcomers<Record>(stem: string, newcomers: Found<Record>[], events: RememberedEvent[]): void {
+/** Gives each record with a derived id the one that it had before, and a newcomer one that was never used. */
+export function recognise<Record>(
+  found: readonly Found<Record>[],
+  known: readonly RememberedEvent[],
+  source: Pick<Source<Record>, "marks">,
+): void {
+  for (const { stem, events, matches, strangers } of matchFamilies(found, known, source, TESTS)) {
+    for (const [item, { id }] of matches) rename(item, id);
+    nameNewcomers(stem, strangers, events);
+  }
+}
+
+/** The records whose content is new, though a known sibling between the same parties is unaccounted for. */
+export function lookAlikes<Record>(
+  found: readonly Found<Record>[],
+  known: readonly RememberedEvent[],
+  source: Pick<Source<Record>, "marks">,
+): Found<Record>[] {
+  return [...matchFamilies(found, known, source, BY_CONTENT)].flatMap(({ strangers, free }) =>
+    strangers.filter((sibling) => free.some((event) => sameParties(sibling, event))).map((sibling) => sibling.found),
+  );
+}
+
+function nameNewcomers<Record>(stem: string, newcomers: Sibling<Record>[], events: RememberedEvent[]): void {
   const used = new Set(events.map(({ id }) => countOf(id)));
-  for (const newcomer of newcomers) {
+  for (const { found: newcomer } of newcomers) {
     // Never below its own count: a lower one may belong to a twin that a filter leaves out.
     let count = countOf(newcomer.id);
     while (used.has(count)) count++;

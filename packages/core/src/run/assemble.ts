@@ -57,7 +57,7 @@ function adapt<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, settings: S
 /** Builds a watcher's parts, each from those before it. */
 export function assemble<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, settings: Settings) {
   const base = adapt(options, settings);
-  const { source, chain, ledger, monitor, stored, feed } = base;
+  const { source, ledger, monitor, stored, feed } = base;
   const anyLedger = { ledger: ledger as Ledger<unknown> };
   const firstRetryMs = Math.min(FIRST_RETRY_MS, settings.pollIntervalMs);
   const retryDelayMs = (failures: number) => backoffMs(failures, firstRetryMs, firstRetryMs * RETRY_GROWTH_LIMIT);
@@ -70,7 +70,7 @@ export function assemble<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, s
     output: stored?.enqueue ? "webhooks" : "handler",
     pollsPerFinalityCheck: options.onFinal || options.onVerified ? 4 : 16,
   });
-  const records = createRecordReader(source, chain, () => ({ ...preparer.origin, feed, eventId: options.eventId }));
+  const records = createRecordReader(base, () => ({ ...preparer.origin, feed, eventId: options.eventId }));
   const [reverts, rewinder] = [createReverts(base), createRewinder(base)];
   const atomic = options.handle === stored?.enqueue && !options.onRevert;
   const handOver = createHandOver({ ...base, reverts, atomic, parkAfter: settings.parkAfter });

@@ -80,7 +80,7 @@ export class Poller {
     if (monitor.phase === "standby") monitor.phase = "running";
 
     const view = await preparer.toLead(fresh, signal);
-    for (const job of jobsOf(ledger.checkpoint, "rewind")) await rewinder.runJob(job, signal);
+    for (const job of jobsOf(ledger.checkpoint, "rewind")) if (!job.error) await rewinder.runJob(job, signal);
     const pass = () => {
       beginRound(round, ledger.checkpoint);
       return followTip({ view, maxRanges, wary: fresh || this.failures > 0, signal });

@@ -1,8 +1,11 @@
 import { type BookProgress, UNREAD_BOOK, unretired } from "../adapters/address-feed.ts";
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
+import type { StoreRecords } from "../adapters/store.ts";
 import type { BookIntake } from "../jobs/book-intake.ts";
+import type { JobOf } from "../jobs/job.ts";
 import { type Checkpoint, type Identity, initialCheckpoint } from "../memory/checkpoint.ts";
+import { keepFilter } from "../memory/filters.ts";
 import { adoptSettings, checkIdentity, learnIdentity } from "../memory/identity.ts";
 import type { Ledger } from "../memory/ledger.ts";
 import type { Settings } from "../settings.ts";
@@ -15,6 +18,7 @@ interface Parts {
   chain: ChainReader;
   source: Source<never>;
   intake: BookIntake;
+  stored: Pick<StoreRecords, "notes"> | undefined;
   monitor: Pick<Monitor, "looked">;
   settings: Settings;
   /** Where the watcher's events go. */
@@ -68,8 +72,8 @@ export class Preparer {
     const identity = await this.identity(signal);
     const waiting = ledger.stored && checkIdentity(ledger.stored, identity, this.#parts.settings.id);
     const view = await looking;
-    if (waiting) await ledger.commit({ checkpoint: adoptSettings(ledger.checkpoint, waiting, view.confirmed) });
-    await this.#claim(identity, view);
+    if (waiting) await this.#adopt(waiting, view);
+    await this.#claim(identity, view, signal);
     monitor.looked(view);
     // After the head is known: an address added from here on can only be paid in blocks beyond it.
     await intake.look(ledger.checkpoint.book);
@@ -108,20 +112,27 @@ export class Preparer {
     return guarded("STORE_FAILED", "Updating the scan's filter failed", syncing);
   }
 
-  /** Starts a checkpoint if there is none, and marks it as this kind of watcher's. */
-  async #claim(identity: Identity, view: ChainView): Promise<void> {
-    const { ledger, settings, output } = this.#parts;
-    const { stored } = ledger;
-    if (stored) {
-      if (!stored.identity.output)
-        await ledger.commit({ checkpoint: { ...stored, identity: { ...stored.identity, output } } });
-      return;
-    }
+  async #adopt(job: JobOf<"reconfigure">, { confirmed }: ChainView): Promise<void> {
+    const { ledger } = this.#parts;
+    const cursor = ledger.checkpoint.blockNumber;
+    const ahead = await ledger.find({ span: { from: cursor + 1, to: Number.MAX_SAFE_INTEGER } });
+    const handled = ahead.reduce((last, { blockNumber }) => Math.max(last, blockNumber), cursor);
+    await ledger.commit({ checkpoint: adoptSettings(ledger.checkpoint, job, { confirmed, handled }) });
+  }
+
+  /** Starts a checkpoint if there is none, and records in it what this watcher is. */
+  async #claim(identity: Identity, view: ChainView, signal: AbortSignal): Promise<void> {
+    const { ledger, source, settings, output, stored } = this.#parts;
     const { startBlock } = settings;
-    ledger.begin(
-      initialCheckpoint(typeof startBlock === "number" ? startBlock : Math.max(0, view.confirmed), identity),
-    );
-    // Were it not saved now, a restart would pick a later head and skip the blocks between, or miss a changed filter.
-    if (typeof startBlock !== "number" || identity.confirmations) await ledger.commit({});
+    const isNamed = typeof startBlock === "number";
+    if (!ledger.stored) ledger.begin(initialCheckpoint(isNamed ? startBlock : Math.max(0, view.confirmed), identity));
+    const { checkpoint } = ledger;
+    const pages = !checkpoint.filter && source.describeFilter?.(signal);
+    const keeping = () => pages && keepFilter(pages, checkpoint, stored?.notes);
+    const filter = await guarded("STORE_FAILED", "Storing the scan's filter failed", keeping);
+    // Were the start not saved now, a restart would pick a later head and skip the blocks between.
+    if (!filter && checkpoint.identity.output && (ledger.stored || isNamed)) return;
+    const claimed = { ...checkpoint, identity: { output, ...checkpoint.identity }, ...(filter && { filter }) };
+    await ledger.commit({ checkpoint: claimed });
   }
 }

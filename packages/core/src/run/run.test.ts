@@ -20,17 +20,6 @@ test("another kind of watcher is refused on a stored cursor", async () => {
   await expect(watch({ scan: () => [] }).start()).rejects.toMatchObject({ retryable: false });
 });
 
-test("another kind of scan that takes over credits nothing again under its own ids", async () => {
-  const { chain, watch, payAndConfirm, handled } = watchedChain();
-  const { transaction } = payAndConfirm(1);
-  await watch({ scan: () => [{ transactionHash: transaction.hash }] }).catchUp();
-  const next = watch();
-  await next.reconfigure();
-  chain.mine(6_100);
-  await next.catchUp();
-  expect(handled).toHaveLength(1);
-});
-
 test("stop and then start, at once, settle both", async () => {
   const { watch, payAndConfirm, amounts } = watchedChain();
   const watcher = watch();

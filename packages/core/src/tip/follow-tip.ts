@@ -1,12 +1,15 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
+import { FREE_BLOCKS } from "../adapters/create-source.ts";
 import type { BlockHeader } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
 import { wasWatched } from "../jobs/book-intake.ts";
 import type { Tally } from "../jobs/job.ts";
 import { addReread } from "../jobs/job-list.ts";
+import { hasManyPrints } from "../jobs/prints.ts";
 import { type Checkpoint, withCursor, withFinality } from "../memory/checkpoint.ts";
 import type { RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
+import { withRangeEnd } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { type HandOver, isCrowded } from "../records/hand-over.ts";
 import type { RecordReader } from "../records/read-records.ts";
@@ -70,7 +73,10 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
   function commit({ from, found, end }: Range<Record>, { view, signal }: Pass): Promise<void> {
     function advance(checkpoint: Checkpoint, done: Span, tally: Tally | undefined, cursor: BlockHeader): Checkpoint {
       const moved = withCursor(withFinality({ ...checkpoint, range: source.reach() }, view), cursor);
-      return addReread(moved, { ...done, ...(tally && { tally }), ...(done.to > view.final && { shallow: true }) });
+      const shallow = done.to > view.final;
+      const isCostly = source.repeats && source.freeBlocks() < FREE_BLOCKS;
+      const noted = shallow && isCostly ? withRangeEnd(moved, done, cursor.hash) : moved;
+      return addReread(noted, { ...done, ...(tally && { tally }), ...(shallow && { shallow }) });
     }
     const wasMissed = (item: Found<Record>) => item.blockNumber < from && wasWatched(ledger.checkpoint, source, item);
     hints.compare(found, from);
@@ -89,7 +95,7 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
       if (range.parent && range.parent.hash !== ledger.checkpoint.blockHash) return rewinder.recover(signal);
       await commit(range, pass);
       const behind = range.end.number <= view.history && range.end.number < view.confirmed;
-      if (behind && !source.repeats && (await isCrowded(ledger, 1))) return "crowded";
+      if (behind && (source.repeats ? hasManyPrints(ledger.checkpoint) : await isCrowded(ledger, 1))) return "crowded";
     }
     if (ledger.checkpoint.blockNumber >= view.confirmed) await reverts.revertOrphans(view.head, signal);
     return "read";

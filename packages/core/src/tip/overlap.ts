@@ -30,7 +30,7 @@ export class Overlap {
   /** Only blocks whose events are all remembered can be read again without handing them over again. */
   #start(span: Span, checkpoint: Checkpoint, longest: number): number {
     const remembered = jobsOf(checkpoint, "reread").findLast((job) => {
-      return !job.tally && job.addedAfter === undefined && contains(job, span.from - 1);
+      return !job.tally && job.addedAfter === undefined && !job.former && contains(job, span.from - 1);
     });
     if (!remembered || this.#previousFrom === undefined) return span.from;
     const deepest = span.from - Math.min(MAX_OVERLAP, this.#limit.value);

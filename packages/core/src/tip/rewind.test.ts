@@ -1,16 +1,20 @@
+import { join } from "node:path";
 import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
+import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { expect, test, vi } from "vitest";
+import { scratchFolder } from "../../../../test/support/scratch.ts";
 import { SHOP, watchedChain } from "../../../../test/support/watcher.ts";
 
 async function paidAndHandled(options = {}, chainOptions = {}) {
   const world = watchedChain(chainOptions);
   const log = [];
-  const watch = () =>
+  const watch = (more = {}) =>
     world.watch({
       handle: ({ amountAtomic }, { eventId }) => void log.push(["handle", eventId, amountAtomic]),
       onRevert: (eventId, { memo }) => void log.push(["revert", eventId, memo]),
       memo: ({ amountAtomic }) => `was ${amountAtomic}`,
       ...options,
+      ...more,
     });
   world.chain.mine(50);
   await watch().catchUp();
@@ -137,6 +141,17 @@ test.for([
   await expect(watch().rewind(chain.head - 13)).rejects.toThrow(/replaced too/);
   await watch().rewind(block - 1);
   await expect(watch().catchUp()).resolves.toBeUndefined();
+});
+
+test("a rewind that the leader refuses fails for whoever asked", async () => {
+  const path = join(scratchFolder(), "watch.sqlite");
+  const [mine, theirs] = [0, 1].map(() => sqliteCheckpointStore({ path }));
+  const { chain, watch, reorg, block } = await paidAndHandled({ checkpointStore: mine }, { finalityDepth: 100 });
+  chain.mine(1_200);
+  await watch().catchUp();
+  await watch({ pollIntervalMs: 600_000 }).start();
+  reorg(block);
+  await expect(watch({ checkpointStore: theirs }).rewind(chain.head - 13)).rejects.toThrow(/replaced too/);
 });
 
 test("a reorg that became final while the watcher was down is corrected", async () => {

@@ -1,7 +1,7 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { BlockHeader } from "../adapters/provider.ts";
 import type { Job } from "../jobs/job.ts";
-import { dropJob } from "../jobs/job-list.ts";
+import { dropJob, replaceJob } from "../jobs/job-list.ts";
 import type { Anchor } from "../memory/anchors.ts";
 import { floorOf, rewindCheckpoint } from "../memory/checkpoint.ts";
 import type { RememberedEvent } from "../memory/event.ts";
@@ -11,6 +11,7 @@ import type { Handlers } from "../records/handlers.ts";
 import { orphaned } from "../records/reverts.ts";
 import type { Callbacks, Settings } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
+import { STUCK_AFTER } from "../status/status.ts";
 import { ChainWatcherError, type ErrorCode } from "../support/errors.ts";
 
 const HOW_TO_RECOVER =
@@ -31,7 +32,7 @@ interface Parts<Tx> {
   ledger: Ledger<Tx>;
   chain: ChainReader;
   handlers: Handlers<Tx>;
-  monitor: Pick<Monitor, "reorged">;
+  monitor: Pick<Monitor, "reorged" | "failed">;
   callbacks: Pick<Callbacks<never, Tx>, "onReorg">;
   settings: Pick<Settings, "reorgPolicy" | "reorgRewind">;
 }
@@ -109,9 +110,11 @@ export function createRewinder<Tx>({ ledger, chain, handlers, monitor, callbacks
     const [anchor, floor] = [await newestStanding(wanted, signal), floorOf(checkpoint)];
     if (anchor || floor < 0) return rewindTo({ block: anchor?.number ?? -1, anchor, job }, signal);
     if (wanted < floor) return rewindTo({ block: wanted, job }, signal);
-    await ledger.commit({ checkpoint: dropJob(checkpoint, job.id) });
+    // Noted on the job, since whoever asked for it may be in another process.
     const message = `Cannot rewind to ${wanted}: block ${floor} was replaced too. Choose an earlier block.`;
-    throw new ChainWatcherError("INVALID_OPTIONS", message);
+    const refused: Job = { ...job, failures: STUCK_AFTER, error: { code: "INVALID_OPTIONS", message } };
+    await ledger.commit({ checkpoint: replaceJob(checkpoint, job.id, () => [refused]) });
+    monitor.failed(new ChainWatcherError("INVALID_OPTIONS", message));
   }
 
   /** The events after a block, with those that only the store's records still know. */

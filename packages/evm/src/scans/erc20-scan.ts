@@ -92,7 +92,7 @@ export function erc20Scan(options: Erc20ScanOptions): TransferScan {
 
   function toSource(given: SourceSettings) {
     const provider = sharedProvider(given, options.provider, pool);
-    return transferSource(cover(), { ...given, provider, book, addresses: configured.identity, reconcileIntervalMs });
+    return transferSource(cover(), { ...given, provider, book, configured, reconcileIntervalMs });
   }
   return Object.assign(directScan(cover(), book), { toSource });
 }

@@ -14,6 +14,7 @@ import { z } from "zod";
 import { parseAddress } from "../addresses/address.ts";
 import { describeSet } from "../addresses/configured-addresses.ts";
 import { limitsOf } from "../logs/log-limits.ts";
+import type { LogQuery } from "../logs/log-query.ts";
 import { createLogReader } from "../logs/log-reader.ts";
 import { type Log, parseLogs } from "../logs/parse-logs.ts";
 import { poolOf } from "../rpc/rpc-provider.ts";
@@ -92,9 +93,17 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
     return (decode ? named.filter((log) => decode(log)) : named) as ScannedLog<Event>[];
   }
 
-  async function read(span: Span, context: ScanContext) {
-    const { logs, through } = await readLogs((await prepared(context.signal)).queries, span, context);
+  const readerOf = (queries: LogQuery[]) => async (span: Span, context: ScanContext) => {
+    const { logs, through } = await readLogs(queries, span, context);
     return { records: await name(logs), through };
+  };
+  const read = async (span: Span, context: ScanContext) =>
+    readerOf((await prepared(context.signal)).queries)(span, context);
+
+  async function readerFor(pages: AsyncIterable<string>) {
+    const queries: LogQuery[] = [];
+    for await (const page of pages) queries.push(...JSON.parse(page));
+    return readerOf(queries);
   }
 
   async function identify(signal: AbortSignal) {
@@ -110,6 +119,10 @@ export function logScan<const Event extends AbiEvent | undefined = undefined>(
       {
         identify,
         read,
+        async *describeFilter(signal) {
+          yield JSON.stringify((await prepared(signal)).queries);
+        },
+        readerFor,
         blocksPerRequest,
         freeBlocks: blocksPerRequest,
         marks: (log) => ({ fingerprint: digestOfText(log.data), subject: "" }),

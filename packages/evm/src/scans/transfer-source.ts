@@ -1,11 +1,19 @@
-import { type Pushes, repeatableSource, type ScanContext, type Source, type SourceSettings } from "@chain-watcher/core";
+import {
+  type BookProgress,
+  type Pushes,
+  repeatableSource,
+  type ScanContext,
+  type Source,
+  type SourceSettings,
+} from "@chain-watcher/core";
 import type { AddressBook } from "../addresses/address-book.ts";
-import { describeSet } from "../addresses/configured-addresses.ts";
-import type { AddressSet } from "../addresses/watch-list.ts";
+import { type Configured, configureAddresses, describeSet } from "../addresses/configured-addresses.ts";
+import { type AddressSet, WatchList } from "../addresses/watch-list.ts";
 import { type Log, parseLogs } from "../logs/parse-logs.ts";
 import { createAudit } from "../reconcile/reconcile.ts";
 import { ADDRESSES_PER_SUBSCRIPTION, MAX_SUBSCRIPTIONS } from "../rpc/pushes.ts";
 import { decodeTransfers } from "./decode-transfers.ts";
+import { describeFilter, parseFilter } from "./stored-filter.ts";
 import { type Feed, subscribe, type Wanted } from "./subscribe.ts";
 import { TRANSFER_TOPIC, type Transfer } from "./transfer.ts";
 import { sidesOf, transferQueries } from "./transfer-queries.ts";
@@ -13,8 +21,7 @@ import { type Coverage, createTransferReader } from "./transfer-reader.ts";
 
 export interface TransferSourceOptions extends SourceSettings {
   book: AddressBook | undefined;
-  /** Names the configured addresses. */
-  addresses: Promise<string>;
+  configured: Configured;
   reconcileIntervalMs: number | false | undefined;
 }
 
@@ -27,12 +34,20 @@ export function transferSource(coverage: Coverage, options: TransferSourceOption
   const decode = async (logs: Log[], context: ScanContext) =>
     decodeTransfers(logs, await filter(context.signal), list, context);
   let feed: Feed<Transfer> | undefined;
+  let synced: BookProgress | undefined;
 
   async function identify(signal: AbortSignal) {
-    const [{ chainId, tokens }, addresses] = await Promise.all([filter(signal), options.addresses]);
+    const [{ chainId, tokens }, addresses] = await Promise.all([filter(signal), options.configured.identity]);
     const token = describeSet([...tokens.values()].map(({ address }) => address));
     const minAmount = [...new Set([...tokens.values()].map((each) => String(each.minAmount)))].sort().join();
     return { kind: "transfers", chainId: String(chainId), token, addresses, direction, minAmount };
+  }
+
+  async function readerFor(pages: AsyncIterable<string>): Promise<Source<Transfer>["read"]> {
+    const { filter, addresses } = await parseFilter(pages, options.configured);
+    const list = new WatchList(configureAddresses(addresses), options.book);
+    const { read } = createTransferReader({ pool, list, direction: filter.direction, filter: async () => filter });
+    return (span, context) => list.sync(synced).then(() => read(span, context));
   }
 
   async function wanted(): Promise<Wanted<Transfer>> {
@@ -47,6 +62,10 @@ export function transferSource(coverage: Coverage, options: TransferSourceOption
     {
       identify,
       read: reader.read,
+      async *describeFilter(signal) {
+        yield* describeFilter(await filter(signal), options.configured);
+      },
+      readerFor,
       blocksPerRequest: reader.blocksPerRequest,
       freeBlocks: reader.freeBlocks,
       marks: (transfer) => ({ fingerprint: transfer.amountAtomic, subject: watchedParty(transfer) }),
@@ -55,6 +74,7 @@ export function transferSource(coverage: Coverage, options: TransferSourceOption
       async sync(progress) {
         const { version } = list;
         await list.sync(progress);
+        synced = progress;
         if (list.version !== version) feed?.refresh();
       },
       async fromReceipt(logs, block, context) {
