@@ -11,7 +11,7 @@ const lifeCycle = (...change) => edit("outbox/src/records/life-cycle.ts", ...cha
 export const SAFEGUARDS = {
   "ids hold no position": core("records/event-id", "return `${stem}-0`;", "return `${stem}-0${blockHash}`;"),
   "a record keeps its id beside other siblings": core("records/recognise", "known.length === 0", "true"),
-  "the previous anchor is checked after a scan": core("tip/follow-tip", "if (range.parent &&", "if (false &&", 148),
+  "the blocks of a hidden reorg are read twice": core("jobs/read-job", "|| !shallow) return", "|| true) return", 36),
   "every block is read twice": core("tip/follow-tip", "return addReread(noted,", "return noted; (0,"),
   "a backfill is read twice": core("jobs/read-job", "answer, { advance });", "answer);", 1165),
   "events are remembered before they are handled": core(

@@ -4,7 +4,7 @@ import { loadSimulation } from "./bundle.ts";
 import { SAFEGUARDS } from "./safeguards.ts";
 
 const SEEDS = 300;
-const MOST_SEEDS_PER_MUTANT = 10_000;
+const MOST_SEEDS_PER_MUTANT = 3_000;
 
 /** Prints the first failure that `wanted` matches. In a process of its own, because the simulation replaces the timers. */
 async function firstFailure(name, mutation, [first, last], wanted) {

@@ -235,6 +235,19 @@ describe.skipIf(noPostgres)("on PostgreSQL", () => {
       return target;
     });
 
+    test("brings each address's earlier changes", async () => {
+      const [path, target] = [releasedFile(), inPostgres(await server.createDatabase())];
+      const [book, address] = [inSqlite(path).open("usdc").addressBook("usdc"), testAddress("reused")];
+      for (const label of ["first", "second"]) {
+        await book.add(address, { label });
+        await book.remove(address);
+      }
+      const changes = await book.storage.changesSince(0, 100);
+      await move(path, target.pool);
+      expect(changes.filter(({ superseded }) => superseded)).toHaveLength(3);
+      expect(await target.open("usdc").addressBook("usdc").storage.changesSince(0, 100)).toEqual(changes);
+    });
+
     test("can no longer be opened, or written by a process that had it open", async () => {
       const [path, { pool }] = [releasedFile(), inPostgres(await server.createDatabase())];
       const book = inSqlite(path).open("usdc").addressBook("usdc");

@@ -33,7 +33,7 @@ export async function follow(loop: Following, signal: AbortSignal, ready: () => 
   const { ledger, poller, hints, timer } = loop;
   const jobsDue = new Alarm();
   /** The last poll, if it succeeded and this process led. */
-  let latest: { view: ChainView; round: Round; caughtUp: boolean } | undefined;
+  let latest: { view: ChainView; round: Round; caughtUp: boolean; epoch: number } | undefined;
 
   async function followTip(signal: AbortSignal): Promise<void> {
     for (let fresh = true; !signal.aborted; fresh = false) {
@@ -48,7 +48,7 @@ export async function follow(loop: Following, signal: AbortSignal, ready: () => 
         await pause(STANDBY_POLL_MS, signal);
       } else {
         const caughtUp = poll.result === "caught-up";
-        latest = { view: poll.view, round: caughtUp ? round : NO_SECOND_READS, caughtUp };
+        latest = { view: poll.view, round: caughtUp ? round : NO_SECOND_READS, caughtUp, epoch: ledger.epoch };
         hints.subscribe(signal);
         jobsDue.ring();
         if (caughtUp) await rest(poll.view, startedAt, signal);
@@ -70,9 +70,8 @@ export async function follow(loop: Following, signal: AbortSignal, ready: () => 
   /** Between polls, takes in new addresses and jobs. If the store fails, the next poll says so. */
   async function tend(signal: AbortSignal): Promise<void> {
     async function takeIn(): Promise<void> {
-      const { epoch } = ledger;
       await ledger.reload();
-      if (ledger.epoch !== epoch) timer.pollNow();
+      if (latest && ledger.epoch !== latest.epoch) timer.pollNow();
       if (await loop.intake.look(ledger.checkpoint.book)) await loop.preparer.syncFilter(ledger.checkpoint);
     }
     for (; !signal.aborted; await loop.bookChanged.sleep(TEND_MS, signal)) {

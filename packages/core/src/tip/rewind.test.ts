@@ -41,6 +41,17 @@ test("a dropped payment is reverted, and handled again if it returns", async () 
 });
 
 //  … 50 ─ 51(pay) ─ … 63
+//      └─ 51' ─ … 64' ─ 65'(pay) ─ … 77'
+test("a running watcher reverts a dropped payment before it handles a later one", async () => {
+  const { watch, reorg, payAndConfirm, block, log } = await paidAndHandled();
+  await watch().start();
+  reorg(block);
+  payAndConfirm(7);
+  await expect.poll(() => log.length).toBeGreaterThan(1);
+  expect(log[1][0]).toBe("revert");
+});
+
+//  … 50 ─ 51(pay) ─ … 63
 //      └─ 51'(other, pay) ─ … 64'
 test("a moved payment keeps its id and is not reverted", async () => {
   const { chain, watch, reorg, block, transaction, log, id } = await paidAndHandled();

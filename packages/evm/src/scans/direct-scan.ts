@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import {
   ambientContext,
   type BlockRange,
@@ -19,7 +20,7 @@ import { type Coverage, createTransferReader } from "./transfer-reader.ts";
 export function directScan(coverage: Coverage, book: AddressBook | undefined) {
   const { pool, list, filter } = coverage;
   const reader = createTransferReader(coverage);
-  const contextOfWrapper = book && ambientContext();
+  const contextOfWrapper = book && ambientContext(AsyncLocalStorage<ScanContext>);
   let noticed: BookProgress = UNREAD_BOOK;
 
   /** With no watcher of this book to ask, an address was removed when this process first saw that. */
