@@ -42,13 +42,13 @@ test("a dropped payment is reverted, and handled again if it returns", async () 
 
 //  … 50 ─ 51(pay) ─ … 63
 //      └─ 51' ─ … 64' ─ 65'(pay) ─ … 77'
-test("a running watcher reverts a dropped payment before it handles a later one", async () => {
+test("a running watcher notices a reorg before it handles a later payment", async () => {
   const { watch, reorg, payAndConfirm, block, log } = await paidAndHandled();
-  await watch().start();
+  await watch({ onReorg: () => void log.push(["reorg"]) }).start();
   reorg(block);
   payAndConfirm(7);
   await expect.poll(() => log.length).toBeGreaterThan(1);
-  expect(log[1][0]).toBe("revert");
+  expect(log[1]).toEqual(["reorg"]);
 });
 
 //  … 50 ─ 51(pay) ─ … 63
