@@ -26,7 +26,14 @@ export { type CatchUpOptions, type ChainWatcher, createChainWatcher, type RunOpt
 export { createOperator, type Operator } from "./create-operator.ts";
 export { lastReconciliation } from "./jobs/auditor.ts";
 export { type Checkpoint, floorOf } from "./memory/checkpoint.ts";
-export { EVENT_STATES, type EventQuery, eventKey, type RememberedEvent, upgradeEvent } from "./memory/event.ts";
+export {
+  EVENT_STATES,
+  type EventQuery,
+  eventKey,
+  type RememberedEvent,
+  transactionKey,
+  upgradeEvent,
+} from "./memory/event.ts";
 export { parseCheckpoint } from "./memory/parse-checkpoint.ts";
 export { createLogIds, digestOfText, isLogId, transactionIn } from "./records/event-id.ts";
 export type { Reconfiguration } from "./run/requester.ts";

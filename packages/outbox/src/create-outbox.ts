@@ -1,11 +1,11 @@
-import { type Books, ChainWatcherError, guarded, type HandleContext } from "@chain-watcher/core";
+import { type Books, ChainWatcherError, guarded, type HandleContext, transactionKey } from "@chain-watcher/core";
 import type { Transfer } from "@chain-watcher/evm";
 import { createStore, type DatabaseStore, type TransferRecords } from "./create-store.ts";
 import type { Driver, MessageFilter, MessageState, Queue, RecordTables } from "./driver.ts";
 import { listMessages, type OutboxEntry } from "./records/entries.ts";
 import { isTransfer } from "./records/is-transfer.ts";
 import type { Enqueued } from "./records/plan-commit.ts";
-import { messageIdOf, transactionKey } from "./records/rows.ts";
+import { messageIdOf } from "./records/rows.ts";
 import { generateSecret } from "./sender/signing.ts";
 
 /** `due`: there may be something new to send. `held`: something that was claimed may no longer be sent. */
@@ -133,7 +133,7 @@ async function onlyWatcherOf(driver: Pick<Driver<unknown>, "watcherIds">): Promi
 
 async function requeueOne(tables: RecordTables, eventId: string, state: "dead" | "delivered"): Promise<boolean> {
   const id = eventId.trim().toLowerCase();
-  const histories = await tables.histories((id.match(/0x[\da-f]{64}/) ?? []).map(transactionKey));
+  const histories = await tables.histories((id.match(/0x[\da-f]{64}/) ?? []).map((hash) => transactionKey(hash)));
   const messages = histories.flatMap((record) => record.messages.map((message) => ({ ...message, record })));
   const message = messages.find((candidate) => messageIdOf(candidate) === id);
   return message !== undefined && !message.held && (await tables.requeue(state, message.seq)) > 0;

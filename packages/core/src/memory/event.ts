@@ -52,13 +52,23 @@ export interface EventQuery {
 
 const HASH_LENGTH = 66;
 
+/** The first four bytes of the hash at `start`, as a signed integer: an index on this is small. */
+export function transactionKey(text: string, start = 0): number {
+  let key = 0;
+  // Four times as fast as slicing and parsing, and it runs several times for each record.
+  for (let index = start + 2; index < start + 10; index++) key = (key << 4) | hexDigit(text.charCodeAt(index));
+  return key;
+}
+
+const hexDigit = (code: number) => (code & 15) + 9 * (code >> 6);
+
 /**
- * A signed 32-bit key that all the events of one transaction share: the first four bytes of its hash.
- * An id of the user's own making gets a digest. Stores index it, so it never changes.
+ * The {@link transactionKey} that all the events of one transaction share. An id of the user's own making gets a
+ * digest. Stores index it, so it never changes.
  */
 export function eventKey(id: string): number {
   const start = id.lastIndexOf(":0x") + 1;
-  if (start > 0 && id[start + HASH_LENGTH] === ":") return Number.parseInt(id.slice(start + 2, start + 10), 16) | 0;
+  if (start > 0 && id[start + HASH_LENGTH] === ":") return transactionKey(id, start);
   let digest = 0;
   for (let index = 0; index < id.length; index++) digest = (Math.imul(digest, 31) + id.charCodeAt(index)) | 0;
   return digest;

@@ -10,12 +10,16 @@ const LONGEST_PLAIN_FILTER = 100_000;
 const NOTE = "filter:";
 
 /** Returns what to store as the checkpoint's `filter`. That is empty if the filter cannot be kept. */
-export async function keepFilter(pages: AsyncIterable<string>, checkpoint: Checkpoint, notes: Notes | undefined) {
-  const inUse = new Set(checkpoint.formerFilters?.flatMap(({ filter }) => filter));
+export async function keepFilter(
+  pages: AsyncIterable<string>,
+  checkpoint: Checkpoint | undefined,
+  notes: Notes | undefined,
+) {
+  const inUse = new Set(checkpoint?.formerFilters?.flatMap(({ filter }) => filter));
   for (const key of (await notes?.keys(NOTE)) ?? []) if (!inUse.has(key)) await notes?.delete(key);
   const filter: string[] = [];
   for await (const page of pages) {
-    const key = `${NOTE}${checkpoint.sequence}:${filter.length}`;
+    const key = `${NOTE}${checkpoint?.sequence ?? 0}:${filter.length}`;
     const inNote = notes && page.length > LONGEST_PAGE;
     if (inNote) await notes.set(key, page);
     filter.push(inNote ? key : page);

@@ -71,9 +71,10 @@ export class Preparer {
     looking.catch(() => {}); // other settings, or a wrong chain, are the more useful error
     const identity = await this.identity(signal);
     const waiting = ledger.stored && checkIdentity(ledger.stored, identity, this.#parts.settings.id);
+    if (waiting) await this.#adopt(waiting, await looking);
+    const filter = await guarded("STORE_FAILED", "Storing the scan's filter failed", () => this.#newFilter(signal));
     const view = await looking;
-    if (waiting) await this.#adopt(waiting, view);
-    await this.#claim(identity, view, signal);
+    await this.#claim(identity, view, filter);
     monitor.looked(view);
     // After the head is known: an address added from here on can only be paid in blocks beyond it.
     await intake.look(ledger.checkpoint.book);
@@ -120,16 +121,20 @@ export class Preparer {
     await ledger.commit({ checkpoint: adoptSettings(ledger.checkpoint, job, { confirmed, handled }) });
   }
 
+  /** The source's filter for the checkpoint, unless that has it. */
+  #newFilter(signal: AbortSignal): Promise<string[]> | undefined {
+    const { ledger, source, stored } = this.#parts;
+    const pages = ledger.current?.filter ? undefined : source.describeFilter?.(signal);
+    return pages && keepFilter(pages, ledger.current, stored?.notes);
+  }
+
   /** Starts a checkpoint if there is none, and records in it what this watcher is. */
-  async #claim(identity: Identity, view: ChainView, signal: AbortSignal): Promise<void> {
-    const { ledger, source, settings, output, stored } = this.#parts;
+  async #claim(identity: Identity, view: ChainView, filter: string[] | undefined): Promise<void> {
+    const { ledger, settings, output } = this.#parts;
     const { startBlock } = settings;
     const isNamed = typeof startBlock === "number";
     if (!ledger.stored) ledger.begin(initialCheckpoint(isNamed ? startBlock : Math.max(0, view.confirmed), identity));
     const { checkpoint } = ledger;
-    const pages = !checkpoint.filter && source.describeFilter?.(signal);
-    const keeping = () => pages && keepFilter(pages, checkpoint, stored?.notes);
-    const filter = await guarded("STORE_FAILED", "Storing the scan's filter failed", keeping);
     // Were the start not saved now, a restart would pick a later head and skip the blocks between.
     if (!filter && checkpoint.identity.output && (ledger.stored || isNamed)) return;
     const claimed = { ...checkpoint, identity: { output, ...checkpoint.identity }, ...(filter && { filter }) };

@@ -16,6 +16,8 @@ export interface LogRead {
   endpoint: Endpoint;
   signal: AbortSignal;
   held: HeldLogs;
+  /** By `performance.now()`. */
+  beganAt: number;
   context: ScanContext;
 }
 
@@ -104,7 +106,8 @@ async function ask(read: LogRead, query: LogQuery, span: Span, mayBeTooLarge: bo
     const logs = parseLogs(answer, query, span);
     await Promise.all([checkFork(logs, context), checkRemovals(answer as [], context)]);
     held.add(logs);
-    return measure(answer as [], span);
+    // Emptied, since the promises that brought it would keep it until the next full garbage collection.
+    return measure((answer as []).splice(0), span);
   } catch (error) {
     if (error instanceof RpcFailure || hasCode(error, "INCONSISTENT_ANSWER")) return error as Error;
     throw error;

@@ -30,9 +30,9 @@ export class HeldLogs {
     for (const held of answers) this.#keep(held);
   }
 
-  /** In chain order, each once. */
-  merged(): Log[] {
-    return mergeLogs(this.#answers);
+  /** Gives them up, in chain order, each once. */
+  take(): Log[] {
+    return mergeLogs(this.#answers.splice(0));
   }
 
   #keep(answer: Log[]): void {

@@ -59,12 +59,15 @@ class LogLimits {
     return Math.min(MAX_FILTER_WIDTH, this.width.value);
   }
 
-  /** Waits for room. Only one query of an untried size is out at a time, so a cap costs one refusal, not dozens. */
-  async admit(wanted: number): Promise<Ticket> {
+  /**
+   * Waits for room, which goes to the read that began first: reads that all end together leave the line idle.
+   * Only one query of an untried size is out at a time, so a cap costs one refusal, not dozens.
+   */
+  async admit(wanted: number, readBeganAt: number): Promise<Ticket> {
     const size = () => Math.min(wanted, this.blocksPerRequest);
     const untried = () => this.down || size() > this.blocks.proven;
     const weight = Math.min(CAPACITY, Math.max(1, Math.floor((size() * this.logsPerBlock) / LOGS_PER_SLOT)));
-    const [, release] = await this.#capacity.acquire(weight);
+    const [, release] = await this.#capacity.acquire(weight, -readBeganAt);
     while (this.#trial && untried()) await this.#trial;
     const blocks = size();
     if (!untried()) return { blocks, untried: false, release };

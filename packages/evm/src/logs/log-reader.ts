@@ -25,17 +25,18 @@ export function createLogReader(pool: EndpointPool): LogReader {
   return async (queries, wanted, context) => {
     if (queries.length === 0) return { logs: [], through: wanted.to };
     const { span, prefer } = order.plan(wanted, context);
+    const beganAt = performance.now();
 
     return pool.failOver("eth_getLogs", { signal: context.signal, block: span.to, prefer }, async (endpoint) => {
       const { signal, close } = childSignal(context.signal);
       const history = histories.get(endpoint) as HistoryCheck;
       try {
         const held = await history.vouchFor(span, context, signal, async () => {
-          const read = { endpoint, signal, context, held: new HeldLogs(span) };
+          const read = { endpoint, signal, context, held: new HeldLogs(span), beganAt };
           await readSpan(read, queries, span);
           return read.held;
         });
-        const logs = held.merged();
+        const logs = held.take();
         order.served(endpoint, { from: span.from, to: held.through });
         return { logs, through: held.through };
       } catch (error) {

@@ -25,7 +25,7 @@ async function readInPieces(read: LogRead, query: LogQuery, span: Span): Promise
   const last = () => Math.min(span.to, read.held.through);
   let failed = false;
   for (let from = span.from; from <= last() && !failed; ) {
-    const ticket = await limits.admit(last() - from + 1);
+    const ticket = await limits.admit(last() - from + 1, read.beganAt);
     const piece = readPiece(read, query, { from, to: from + ticket.blocks - 1 }, ticket);
     piece.catch(() => {
       failed = true;

@@ -12,7 +12,9 @@ export function clientTransport(request: RawRequest, redact: Redact, timeoutMs: 
     const { signal, close } = childSignal(parent);
     const timer = setTimeout(close, timeoutMs);
     try {
-      return await abortable(request(method, params, signal), signal);
+      const result = await abortable(request(method, params, signal), signal);
+      // The client may keep its list, in a cache for one.
+      return Array.isArray(result) ? [...result] : result;
     } catch (error) {
       parent?.throwIfAborted();
       throw signal.aborted ? timedOut(timeoutMs) : toFailure(error, redact);

@@ -31,7 +31,9 @@ export function httpTransport(address: EndpointAddress, timeoutMs: number): Tran
     signal?.throwIfAborted();
     if (response.failure) failed(response.failure);
     if (response.body.length > 1) await ownTurn();
-    const text = await textOf(response).catch((error) => failed(causeOf(error)));
+    if (response.headers["content-encoding"] === "gzip") await unzip(response).catch((error) => failed(causeOf(error)));
+    // It crosses no await: a request that has waited long would keep it until the next full garbage collection.
+    const text = Buffer.concat(response.body.splice(0)).toString();
     const reply = Object(parseJson(text));
     if (response.status === 200 && !reply.error && String(reply.id) === String(id) && "result" in reply)
       return reply.result;
@@ -43,10 +45,8 @@ export function httpTransport(address: EndpointAddress, timeoutMs: number): Tran
   };
 }
 
-async function textOf({ body, headers }: HttpReply): Promise<string> {
-  const bytes = Buffer.concat(body.splice(0));
-  if (headers["content-encoding"] !== "gzip") return bytes.toString();
-  return String(await promisify(gunzip)(bytes, { maxOutputLength: MAX_REPLY_BYTES }));
+async function unzip({ body }: HttpReply): Promise<void> {
+  body.push(await promisify(gunzip)(Buffer.concat(body.splice(0)), { maxOutputLength: MAX_REPLY_BYTES }));
 }
 
 /** A gateway's own page. Its words are quoted for the operator, but only its status is believed. */

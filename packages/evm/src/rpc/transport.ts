@@ -1,6 +1,6 @@
 import { type Refusal, RpcFailure } from "./failure.ts";
 
-/** Sends one JSON-RPC request. Fails with an {@link RpcFailure}, or with the signal's reason. */
+/** Sends one JSON-RPC request. A list that it returns is the caller's to change. Fails with an {@link RpcFailure}, or with the signal's reason. */
 export type Transport = (method: string, params: unknown[], signal: AbortSignal | undefined) => Promise<unknown>;
 
 export type Redact = (text: string) => string;

@@ -44,11 +44,24 @@ function bySubject({ expected }: ScanContext): Follows | undefined {
 /** Turns Transfer logs into transfers, straight from their hex: a general ABI decoder is several times slower. */
 export async function decodeTransfers(
   logs: readonly Log[],
-  { chainId, tokens, direction: wanted }: TransferFilter,
+  filter: TransferFilter,
   list: Pick<WatchList, "lookUp" | "earlierAt">,
   context: ScanContext,
   follows = bySubject(context),
 ): Promise<Transfer[]> {
+  const transfers = toTransfers(logs, filter, list, context, follows);
+  const undated = transfers.filter((transfer) => !transfer.blockTimestamp);
+  await Promise.all(undated.map((transfer) => addTimestamp(transfer, context)));
+  return transfers;
+}
+
+function toTransfers(
+  logs: readonly Log[],
+  { chainId, tokens, direction: wanted }: TransferFilter,
+  list: Pick<WatchList, "lookUp" | "earlierAt">,
+  context: ScanContext,
+  follows: Follows | undefined,
+): Transfer[] {
   const nextId = createFastLogIds(chainId);
   const partyOf = createPartyCache((address) => list.lookUp(address, context.startBlock));
   const { addedAfter = -1 } = context;
@@ -98,9 +111,6 @@ export async function decodeTransfers(
       blockTimestamp: log.blockTimestamp ?? 0,
     });
   }
-  await Promise.all(
-    transfers.filter((transfer) => !transfer.blockTimestamp).map((transfer) => addTimestamp(transfer, context)),
-  );
   return transfers;
 }
 

@@ -1,11 +1,10 @@
-import { type Change, eventKey } from "@chain-watcher/core";
+import { type Change, eventKey, transactionKey } from "@chain-watcher/core";
 import type { Transfer } from "@chain-watcher/evm";
 import type { RecordWork } from "../driver.ts";
 import { digestOf } from "../storage/encode.ts";
 import { Histories } from "./histories.ts";
 import { isTransfer } from "./is-transfer.ts";
 import { announce, finalize, orphan, restore, revert, update } from "./life-cycle.ts";
-import { transactionKey } from "./rows.ts";
 
 /** The messages that a commit's handlers asked for. */
 export interface Enqueued {

@@ -21,7 +21,7 @@ export interface TransferRow {
   seq: number;
   /** The id that `handle` was given. */
   id: string;
-  /** See {@link transactionKey}. */
+  /** Its transaction's `transactionKey`. For a built-in scan's id that equals `eventKey`. */
   key: number;
   asset: Asset;
   transfer: Snapshot & Pick<Transfer, "transactionHash" | "from" | "to" | "direction" | "label">;
@@ -66,10 +66,6 @@ export interface History extends TransferRow {
 export interface Message extends MessageRow {
   record: TransferRow;
 }
-
-/** 32 bits of a transaction's hash: an index on this is small. For a built-in scan's id it equals `eventKey`. */
-export const transactionKey = (transactionHash: string): number =>
-  Number.parseInt(transactionHash.slice(2, 10), 16) | 0;
 
 /** How both kinds of id begin. */
 export const idPrefixOf = ({ asset, transfer }: Pick<TransferRow, "asset" | "transfer">): string =>

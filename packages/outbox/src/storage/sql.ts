@@ -1,7 +1,7 @@
 // The SQL that means the same in both databases. A message's times are Unix milliseconds on the database's clock.
 // Its `due_at` is 0 until it first fails, so such messages go first, and no clock can delay them.
+import { transactionKey } from "@chain-watcher/core";
 import type { MessageState, TransferFilter } from "../driver.ts";
-import { transactionKey } from "../records/rows.ts";
 import { DIRECTIONS, PACKED } from "./codes.ts";
 
 /** A dead message is tried again for this long, if the receiver may be what is broken. */
