@@ -53,8 +53,6 @@ function wireByHand({ scenario, world, merchant, mortal: { guard, guardStore }, 
   const watcher = createChainWatcher({
     ...common,
     parkAfter,
-    // A wrapper hides its scan's book, so the watcher must be given any but the store's own.
-    addressBook: scenario.scan === "wrapped" && !store.session ? addressBook : undefined,
     checkpointStore: store,
     scan: SCANS[scenario.scan].create({
       provider: common.provider,

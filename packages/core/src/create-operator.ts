@@ -31,7 +31,7 @@ export function createOperator(store: Required<CheckpointStore<unknown>>, id: st
   return {
     async status() {
       const checkpoint = await ledger.load();
-      const intake = new BookIntake(session.records?.addressBook, () => {});
+      const intake = new BookIntake(undefined, session.records?.addressBook, () => {});
       if (checkpoint) await intake.look(checkpoint.book);
       return storedStatus(checkpoint, checkpoint ? intake.firstBlock(checkpoint.book) : 0);
     },

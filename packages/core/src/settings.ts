@@ -103,7 +103,7 @@ export interface ChainWatcherOptions<Record, Tx = undefined>
   eventId?(record: NoInfer<Record>): string;
   /** After this many failures, a record is set aside and retried while the rest go on. Default: it holds the cursor. */
   parkAfter?: number;
-  /** The book whose additions are backfilled. Default: the scan's, or else the store's book for this id. */
+  /** The book whose additions are backfilled. Default: the built-in scan's, wrapped or not, or else the store's for this id. */
   addressBook?: AddressFeed;
 }
 

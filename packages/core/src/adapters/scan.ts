@@ -22,8 +22,8 @@ export interface ScanContext {
   expected: readonly Pick<RememberedEvent, "id" | "subject">[];
   /** In a backfill, only the addresses that joined the book after this version are wanted. */
   addedAfter?: number | undefined;
-  /** The watcher's address book, and how far it has come with it. For the built-in scans. */
-  book?: { feed: AddressFeed; progress: BookProgress } | undefined;
+  /** How far the watcher has come with this address book, if it is the watcher's. For the built-in scans. */
+  progressWith?(book: AddressFeed): BookProgress | undefined;
   /** The canonical header, fetched at most once per read. */
   header(blockNumber: number): Promise<BlockHeader>;
 }

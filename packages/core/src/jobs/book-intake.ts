@@ -14,21 +14,40 @@ const NEVER = Number.POSITIVE_INFINITY;
 /** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, have first blocks from `fromBlock` to `furthest`. */
 type News = Record<"since" | "base" | "version" | "fromBlock" | "furthest", number>;
 
+const UNKNOWN: News = { since: -1, base: -1, version: -1, fromBlock: NEVER, furthest: -1 };
+
 /** Turns an address book's changes into jobs, and knows of those that are not on the list yet. */
 export class BookIntake {
-  readonly #feed: AddressFeed | undefined;
+  /** Set from when a wrapped scan shows its book until that is looked at. */
+  hasNewBook = false;
+
+  #feed: AddressFeed | undefined;
+  /** Nobody has named a book, and the store's own has been empty so far. */
+  #isVacant: boolean;
   readonly #onAdd: (fromBlock: number) => void;
-  #news: News = { since: -1, base: -1, version: -1, fromBlock: NEVER, furthest: -1 };
+  #news = UNKNOWN;
   /** What this process has added, until a look at the book that began afterwards has ended. */
   #added = { fromBlock: NEVER };
 
-  constructor(feed: AddressFeed | undefined, onAdd: () => void) {
-    this.#feed = feed;
+  constructor(named: AddressFeed | undefined, stored: AddressFeed | undefined, onAdd: () => void) {
+    this.#feed = named ?? stored;
+    this.#isVacant = !named;
     this.#onAdd = (fromBlock) => {
       this.#added = { fromBlock: Math.min(this.#added.fromBlock, fromBlock) };
       onAdd();
     };
-    feed?.onAdd(this.#onAdd);
+    this.#feed?.onAdd(this.#onAdd);
+  }
+
+  /** Whether this is the watcher's book. A wrapper hides its scan's until the first read, so a vacancy goes to that. */
+  follows(feed: AddressFeed): boolean {
+    if (this.#isVacant && feed !== this.#feed) {
+      this.#feed = feed;
+      this.hasNewBook = true;
+      feed.onAdd(this.#onAdd);
+    }
+    this.#isVacant = false;
+    return feed === this.#feed;
   }
 
   /** The earliest block that an addition needs, if no job says so yet. */
@@ -39,12 +58,13 @@ export class BookIntake {
 
   /** Reads the changes that the checkpoint has not taken in, and says whether any is new. */
   async look({ version: since }: BookProgress): Promise<boolean> {
-    const added = this.#added;
+    const [added, feed, wasVacant] = [this.#added, this.#feed, this.#isVacant];
+    this.hasNewBook = false;
     const reading = <T>(task: () => Promise<T>) => guarded("STORE_FAILED", "Reading the address book failed", task);
-    const news = since === this.#news.since ? { ...this.#news } : await reading(() => this.#noNews(since));
+    const news = since === this.#news.since ? { ...this.#news } : await reading(() => noNews(feed, since));
     const before = news.version;
     await reading(async () => {
-      for await (const page of this.#feed?.changesSince(before) ?? []) {
+      for await (const page of feed?.changesSince(before) ?? []) {
         for (const { version, fromBlock, removed } of page) {
           news.version = version;
           if (removed || fromBlock === undefined) continue;
@@ -53,21 +73,11 @@ export class BookIntake {
         }
       }
     });
-    this.#news = news;
+    // The checkpoint's progress may be with a book that is yet to be shown.
+    this.#news = wasVacant && news.version === 0 ? UNKNOWN : news;
+    this.#isVacant &&= news.version === 0;
     if (added === this.#added) this.#added = { fromBlock: NEVER };
     return news.version > before;
-  }
-
-  /** Versions only rise, so a book that has not reached the checkpoint's is another book, and is read from its start. */
-  async #noNews(since: number): Promise<News> {
-    const reached =
-      since > 0 &&
-      (await this.#feed
-        ?.changesSince(since - 1)
-        [Symbol.asyncIterator]()
-        .next());
-    const base = reached && !reached.done ? since : 0;
-    return { since, base, version: base, fromBlock: NEVER, furthest: -1 };
   }
 
   /** The checkpoint with the changes last looked at, or nothing if there were none. They were made by the block that `head` gives now. */
@@ -83,6 +93,13 @@ export class BookIntake {
     const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks, ...misdated } });
     return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, base) : adopted;
   }
+}
+
+/** Versions only rise, so a book that has not reached the checkpoint's is another book, and is read from its start. */
+async function noNews(feed: AddressFeed | undefined, since: number): Promise<News> {
+  const pages = since > 0 ? feed?.changesSince(since - 1)[Symbol.asyncIterator]() : undefined;
+  const base = pages && !(await pages.next()).done ? since : 0;
+  return { ...UNKNOWN, since, base, version: base };
 }
 
 /** The next mark stands in for one that is dropped, which only keeps a removed address watched for longer. */

@@ -86,7 +86,7 @@ const hull = (a: Span, b: Span): Span => ({ from: Math.min(a.from, b.from), to: 
 
 /**
  * A tally's span is read in one go, so two are joined only if that stays small. Otherwise the oldest gives up
- * its tally, and all of its events will be handed over again.
+ * its tally, and all of its events will be handed over again. Prints are never given up: the queue keeps them few.
  */
 function withFewTallies<List extends JobList>(list: List): List {
   const tallied = jobsOf(list, "reread").flatMap(({ tally, ...job }) => (tally ? [{ ...job, ...tally }] : []));
@@ -99,6 +99,8 @@ function withFewTallies<List extends JobList>(list: List): List {
     const joined = (job: Job) => [{ ...job, ...hull(older, newer), tally, id: list.nextJobId }];
     return { ...replaceJob(dropJob(list, older.id), newer.id, joined), nextJobId: list.nextJobId + 1 };
   }
-  const [{ id, from, to, addedAfter, former }] = tallied as [(typeof tallied)[number]];
+  const oldest = tallied.find(({ prints }) => !prints);
+  if (!oldest) return list;
+  const { id, from, to, addedAfter, former } = oldest;
   return addReread(dropJob(list, id), { from, to, addedAfter, former });
 }

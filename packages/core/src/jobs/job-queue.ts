@@ -2,7 +2,9 @@ import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import { lengthOf, type Span } from "../support/spans.ts";
 import type { ChainView } from "../tip/chain-view.ts";
-import { isReading, type ReadingJob } from "./read-job.ts";
+import { jobsOf } from "./job.ts";
+import { hasManyPrints } from "./prints.ts";
+import { isReading, type ReadingJob, type Step } from "./read-job.ts";
 
 const FAILURES_BEFORE_TURNING = 3;
 
@@ -16,6 +18,8 @@ export function beginRound(round: Round, checkpoint: Round): void {
   round.blockNumber = Math.min(round.blockNumber, checkpoint.blockNumber);
   round.nextJobId = Math.min(round.nextJobId, checkpoint.nextJobId);
 }
+
+type Turn = Pick<Step, "job" | "span">;
 
 /** A history of second reads, or a crowd of parked events, takes one turn in all. */
 const laneOf = (job: ReadingJob): string =>
@@ -35,18 +39,25 @@ export class JobQueue {
     this.#retryDelayMs = retryDelayMs;
   }
 
-  /** The lane that has waited longest goes first, and in it the job that has failed least. */
-  next({ jobs, blockNumber }: Checkpoint, view: ChainView, round: Round): { job: ReadingJob; span: Span } | undefined {
-    const reading = jobs.filter(isReading);
+  /** Where prints pile up, the second reads that free them go before all else, whichever call made the first. */
+  next(checkpoint: Checkpoint, view: ChainView, round: Round): Turn | undefined {
+    const reading = checkpoint.jobs.filter(isReading);
     this.#forgetFinished(reading);
+    const urgent = hasManyPrints(checkpoint) ? jobsOf(checkpoint, "reread").filter(({ tally }) => tally?.prints) : [];
+    const cursor = checkpoint.blockNumber;
+    return this.#pick(urgent, view, newRound(), cursor) ?? this.#pick(reading, view, round, cursor);
+  }
+
+  /** The lane that has waited longest goes first, and in it the job that has failed least. */
+  #pick(jobs: ReadingJob[], view: ChainView, round: Round, cursor: number): Turn | undefined {
     const laneState = (job: ReadingJob) => this.#lanes.get(laneOf(job)) ?? { turn: 0, restsUntil: 0 };
-    const ready = reading.filter(
-      (job) => laneState(job).restsUntil <= performance.now() && dueBlocks(job, view, round, blockNumber),
+    const ready = jobs.filter(
+      (job) => laneState(job).restsUntil <= performance.now() && dueBlocks(job, view, round, cursor),
     );
     const [job] = ready.sort((a, b) => laneState(a).turn - laneState(b).turn || (a.failures ?? 0) - (b.failures ?? 0));
     if (!job) return undefined;
     this.#lanes.set(laneOf(job), { turn: ++this.#turns, restsUntil: 0 });
-    return { job, span: this.spanOf(job, view, dueBlocks(job, view, round, blockNumber)) };
+    return { job, span: this.spanOf(job, view, dueBlocks(job, view, round, cursor)) };
   }
 
   /** The blocks for a job's next step, out of those that are due. */

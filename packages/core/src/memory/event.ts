@@ -40,6 +40,8 @@ export interface RememberedEvent extends Partial<Marks> {
   failures?: number;
 }
 
+export const isReverted = ({ revision = 0 }: RememberedEvent): boolean => revision % 2 === 1;
+
 /** Selects remembered events: by `keys`, or else by `states` and `span`. They may come in any order. */
 export interface EventQuery {
   /** Values of {@link eventKey}, each once. */

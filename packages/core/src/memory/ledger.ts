@@ -4,7 +4,7 @@ import { firstOpenBlock } from "../jobs/job.ts";
 import { ChainWatcherError, guarded } from "../support/errors.ts";
 import type { MaybePromise } from "../support/timing.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import type { EventQuery, RememberedEvent } from "./event.ts";
+import { type EventQuery, isReverted, type RememberedEvent } from "./event.ts";
 import { withoutUnusedFilters } from "./filters.ts";
 import { parseCheckpoint } from "./parse-checkpoint.ts";
 
@@ -70,7 +70,7 @@ export class Ledger<Tx> {
   /** The events that may turn up in any block: those that a reorg displaced, or removed within the last day. */
   async displaced(): Promise<RememberedEvent[]> {
     const events = await this.find({ states: ["undecided", "replaying", "reverting", "past"] });
-    return events.filter(({ state, revision = 0 }) => state !== "past" || revision % 2 === 1);
+    return events.filter((event) => event.state !== "past" || isReverted(event));
   }
 
   /** Whether the store keeps records of its own. */

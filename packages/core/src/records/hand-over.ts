@@ -7,7 +7,7 @@ import { addJob } from "../jobs/job-list.ts";
 import { printsOf } from "../jobs/prints.ts";
 import { tallyOf } from "../jobs/tally.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
-import type { RememberedEvent } from "../memory/event.ts";
+import { isReverted, type RememberedEvent } from "../memory/event.ts";
 import type { Draft, Ledger } from "../memory/ledger.ts";
 import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
@@ -129,7 +129,7 @@ async function tasksFor<Record, Tx>(
   }
   return due.map((item) => {
     const event = known.size > 0 ? known.get(item.id) : undefined;
-    const current = event && (event.revision ?? 0) % 2 === 1 ? revised(event) : event;
+    const current = event && isReverted(event) ? revised(event) : event;
     return { found: item, known: current, revision: current?.revision ?? 0 };
   });
 }

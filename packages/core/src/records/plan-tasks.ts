@@ -1,6 +1,6 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
-import { eventKey, type RememberedEvent } from "../memory/event.ts";
+import { eventKey, isReverted, type RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
 import { type Found, marksOf } from "./describe-records.ts";
 import { findOrphans } from "./find-orphans.ts";
@@ -33,8 +33,6 @@ export async function lookUp<Record>(
   if (derivesIds) recognise(found, [...known.values()], source);
   return known;
 }
-
-const isReverted = ({ revision = 0 }: RememberedEvent) => revision % 2 === 1;
 
 /** Whether `handle` has had the event as it stands, and no rewind has gone past it since. */
 const isSettled = (event: RememberedEvent) =>

@@ -4,6 +4,7 @@ import { assertCanonical, cacheHeaders } from "../adapters/provider.ts";
 import type { ScanContext } from "../adapters/scan.ts";
 import type { Source } from "../adapters/source.ts";
 import type { StoreRecords } from "../adapters/store.ts";
+import type { BookIntake } from "../jobs/book-intake.ts";
 import { formerFilter } from "../memory/filters.ts";
 import type { Ledger } from "../memory/ledger.ts";
 import { ChainWatcherError, wrapError } from "../support/errors.ts";
@@ -36,12 +37,13 @@ interface Parts<Record> {
   source: Source<Record>;
   chain: ChainReader;
   ledger: Pick<Ledger<unknown>, "find" | "recall" | "current" | "checkpoint">;
+  intake: Pick<BookIntake, "follows">;
   stored: Pick<StoreRecords, "notes"> | undefined;
 }
 
 export function createRecordReader<Record>(
-  { source, chain, ledger, stored }: Parts<Record>,
-  known: () => Naming<Record> & { startBlock: number; feed: AddressFeed | undefined; book: BookProgress },
+  { source, chain, ledger, intake, stored }: Parts<Record>,
+  known: () => Naming<Record> & { startBlock: number; book: BookProgress },
 ): RecordReader<Record> {
   /** The last one that a job asked for. */
   let formerReader: { former: number; read: Source<Record>["read"] } | undefined;
@@ -56,8 +58,9 @@ export function createRecordReader<Record>(
 
   function contextFor(options: ReadOptions): ScanContext {
     const header = cacheHeaders((number) => chain.header(number, options.signal));
-    const { startBlock, feed, book: progress } = known();
-    return { reread: 0, expected: [], ...options, startBlock, book: feed && { feed, progress }, header };
+    const { startBlock, book } = known();
+    const progressWith = (feed: AddressFeed) => (intake.follows(feed) ? book : undefined);
+    return { reread: 0, expected: [], ...options, startBlock, progressWith, header };
   }
 
   /** A scan that uses the watcher's client passes on the provider's words, which may quote the key. */

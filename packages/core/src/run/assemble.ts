@@ -41,9 +41,8 @@ function adapt<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, settings: S
   const source = createSource(scan, { provider, blockRange: settings.blockRange });
   const ledger = new Ledger(session);
   const handlers = new Handlers(ledger, source.inTurn);
-  const feed = options.addressBook ?? source.book ?? session.records?.addressBook;
   const bookChanged = new Alarm();
-  const intake = new BookIntake(feed, bookChanged.ring);
+  const intake = new BookIntake(options.addressBook ?? source.book, session.records?.addressBook, bookChanged.ring);
   const monitor = new Monitor(settings, {
     checkpoint: () => ledger.stored,
     firstAddedBlock: () => (ledger.stored ? intake.firstBlock(ledger.stored.book) : Number.POSITIVE_INFINITY),
@@ -51,13 +50,13 @@ function adapt<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, settings: S
   });
   const chain = createChainReader(source.provider);
   const common = { settings, callbacks: options, derivesIds: !options.eventId };
-  return { ...common, stored: session.records, source, ledger, chain, handlers, feed, intake, bookChanged, monitor };
+  return { ...common, stored: session.records, source, ledger, chain, handlers, intake, bookChanged, monitor };
 }
 
 /** Builds a watcher's parts, each from those before it. */
 export function assemble<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, settings: Settings) {
   const base = adapt(options, settings);
-  const { source, ledger, monitor, stored, feed } = base;
+  const { source, ledger, monitor, stored } = base;
   const anyLedger = { ledger: ledger as Ledger<unknown> };
   const firstRetryMs = Math.min(FIRST_RETRY_MS, settings.pollIntervalMs);
   const retryDelayMs = (failures: number) => backoffMs(failures, firstRetryMs, firstRetryMs * RETRY_GROWTH_LIMIT);
@@ -70,7 +69,7 @@ export function assemble<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, s
     output: stored?.enqueue ? "webhooks" : "handler",
     pollsPerFinalityCheck: options.onFinal || options.onVerified ? 4 : 16,
   });
-  const records = createRecordReader(base, () => ({ ...preparer.origin, feed, eventId: options.eventId }));
+  const records = createRecordReader(base, () => ({ ...preparer.origin, eventId: options.eventId }));
   const [reverts, rewinder] = [createReverts(base), createRewinder(base)];
   const atomic = options.handle === stored?.enqueue && !options.onRevert;
   const handOver = createHandOver({ ...base, reverts, atomic, parkAfter: settings.parkAfter });

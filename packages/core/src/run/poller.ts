@@ -1,3 +1,4 @@
+import type { BookIntake } from "../jobs/book-intake.ts";
 import { jobsOf } from "../jobs/job.ts";
 import { beginRound, type Round } from "../jobs/job-queue.ts";
 import type { Ledger } from "../memory/ledger.ts";
@@ -26,6 +27,7 @@ interface Parts {
   ledger: Ledger<unknown>;
   leadership: Leadership;
   preparer: Preparer;
+  intake: Pick<BookIntake, "hasNewBook">;
   rewinder: Rewinder;
   handlers: Pick<Handlers<unknown>, "completed">;
   monitor: Monitor;
@@ -70,7 +72,7 @@ export class Poller {
   }
 
   async #poll({ maxRanges, fresh: asked, round, signal }: PollOptions): Promise<Poll> {
-    const { ledger, preparer, rewinder, monitor, followTip } = this.#parts;
+    const { ledger, preparer, intake, rewinder, monitor, followTip } = this.#parts;
     const fresh = asked || monitor.phase === "standby";
     if (!(await ledger.acquire())) {
       monitor.phase = "standby";
@@ -88,6 +90,7 @@ export class Poller {
     // A rewind reads no range, so the replay starts in the same poll.
     let outcome = await pass();
     if (outcome === "rewound") outcome = await pass();
+    if (intake.hasNewBook) await preparer.takeInBook(view, signal);
     const caughtUp = outcome === "read" && ledger.checkpoint.blockNumber >= view.confirmed;
     return { result: caughtUp ? "caught-up" : outcome === "crowded" ? outcome : "behind", view };
   }

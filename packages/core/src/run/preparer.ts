@@ -61,7 +61,7 @@ export class Preparer {
 
   /** For the process that leads. */
   async toLead(fresh: boolean, signal: AbortSignal): Promise<ChainView> {
-    const { ledger, chain, intake, monitor } = this.#parts;
+    const { ledger, monitor } = this.#parts;
     const looking = this.#look({
       fresh,
       cursor: ledger.current?.blockNumber ?? -1,
@@ -76,13 +76,18 @@ export class Preparer {
     const view = await looking;
     await this.#claim(identity, view, filter);
     monitor.looked(view);
-    // After the head is known: an address added from here on can only be paid in blocks beyond it.
+    await this.takeInBook(view, signal);
+    return view;
+  }
+
+  /** After the head is known: an address added from here on can only be paid in blocks beyond it. */
+  async takeInBook(view: ChainView, signal: AbortSignal): Promise<void> {
+    const { ledger, chain, intake } = this.#parts;
     await intake.look(ledger.checkpoint.book);
     const checkpoint = await intake.adopt(ledger.checkpoint, async () => Math.max(view.head, await chain.head(signal)));
     // The filter first: a backfill may start the moment that it is on the list.
     await this.syncFilter(checkpoint ?? ledger.checkpoint);
     if (checkpoint) await ledger.commit({ checkpoint });
-    return view;
   }
 
   /** For a standby, which must be able to take over and must know what is outstanding. */

@@ -4,7 +4,7 @@ import type { Job } from "../jobs/job.ts";
 import { dropJob, replaceJob } from "../jobs/job-list.ts";
 import type { Anchor } from "../memory/anchors.ts";
 import { floorOf, rewindCheckpoint } from "../memory/checkpoint.ts";
-import type { RememberedEvent } from "../memory/event.ts";
+import { isReverted, type RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
 import { findOrphans, hashAt, isPlaced } from "../records/find-orphans.ts";
 import type { Handlers } from "../records/handlers.ts";
@@ -126,7 +126,7 @@ export function createRewinder<Tx>({ ledger, chain, handlers, monitor, callbacks
     for await (const page of block < floorOf(ledger.checkpoint) ? ledger.recall({ span }) : []) {
       for (const event of page) if (!ids.has(event.id)) recalled.push(event);
     }
-    const isStanding = ({ state, revision = 0 }: RememberedEvent) => state !== "undecided" && revision % 2 === 0;
+    const isStanding = (event: RememberedEvent) => event.state !== "undecided" && !isReverted(event);
     return { standing: remembered.filter(isStanding), recalled };
   }
 

@@ -255,6 +255,31 @@ describe.each([
   });
 });
 
+test.for([
+  ["a plain store", memoryCheckpointStore],
+  ["a database store", () => sqliteOutbox({ path: ":memory:" })],
+])("a wrapped scan's own book is backfilled once in %s, though each run is a new process", async ([, open]) => {
+  const [chain, checkpointStore, addressBook, amounts] = [newChain(), open(), memoryAddressBook(), []];
+  onTestFinished(() => checkpointStore.close?.());
+  async function run() {
+    chain.mine(2 * FINALITY);
+    const inner = erc20Scan({ provider: chain.provider, token: "usdc", addressBook });
+    await createChainWatcher({
+      ...{ id: "test", provider: chain.provider, checkpointStore, startBlock: START, logger: {} },
+      scan: (range) => inner(range),
+      handle: ({ amountAtomic }) => void amounts.push(amountAtomic),
+    }).catchUp();
+  }
+  chain.pay({ to: alice, amount: 1 });
+  await addressBook.add(bob);
+  await run();
+  await addressBook.add(alice, { fromBlock: START });
+  await run();
+  expect(amounts).toEqual(["1"]);
+  for (let again = 0; again < 3; again++) await run();
+  expect(amounts).toEqual(["1"]);
+});
+
 test("removing a configured address from the book leaves it watched", async () => {
   const chain = paidChain();
   const { watcher, addressBook, books } = watchBook(chain.provider, { scan: { addresses: [shop] } });

@@ -36,8 +36,9 @@ export function directScan(coverage: Coverage, book: AddressBook | undefined) {
   }
 
   return async (range: BlockRange, given?: ScanContext): Promise<Transfer[]> => {
-    const { book: watchers, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
-    await (watchers && watchers.feed === book ? list.sync(watchers.progress) : syncAlone(signal));
+    const { progressWith, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
+    const progress = book && progressWith?.(book);
+    await (progress ? list.sync(progress) : syncAlone(signal));
     const follows = book && expected.length > 0 ? followRemoved(expected) : undefined;
     const read = async (span: Span, context: ScanContext) =>
       reader.readFor(
