@@ -3,6 +3,8 @@
 //   npx tsx examples/usdc-webhook.ts            follows the chain until stopped
 //   npx tsx examples/usdc-webhook.ts --once     scans one range and sends what is due
 //   npx tsx examples/usdc-webhook.ts --secret   prints the secret that your receiver verifies with
+//
+// In a project that is not "type": "module", save it as usdc-webhook.mts.
 import { parseArgs } from "node:util";
 import { createUsdcWatcher } from "chain-watcher";
 import { sqliteOutbox } from "chain-watcher/sqlite";

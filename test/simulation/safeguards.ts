@@ -13,7 +13,7 @@ export const SAFEGUARDS = {
   "a record keeps its id beside other siblings": core("records/recognise", "known.length === 0", "true"),
   "the blocks of a hidden reorg are read twice": core("jobs/read-job", "|| !shallow) return", "|| true) return", 36),
   "every block is read twice": core("tip/follow-tip", "return addReread(noted,", "return noted; (0,"),
-  "a backfill is read twice": core("jobs/read-job", "answer, { advance });", "answer);", 1165),
+  "a backfill is read twice": core("jobs/read-job", "(step, { advance });", "(step, {});", 1165),
   "events are remembered before they are handled": core(
     "records/hand-over",
     "await writeAhead(parts, tasks);",

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { expect, test, vi } from "vitest";
+import { upgradeWatcher } from "../../packages/outbox/src/storage/version-1.ts";
 import { SHOP, watchedChain } from "../support/watcher.ts";
 
 const { ids, checkpoint } = JSON.parse(
@@ -37,4 +38,11 @@ test("an operator's rewind does not revert a version 1 event that has no block h
   await watcher.rewind(chain.head - 50);
   await watcher.catchUp();
   expect(onRevert).not.toHaveBeenCalled();
+});
+
+test("a built-in scan's outstanding backfills carry over, and a wrapped scan gets none for its old addresses", () => {
+  const versionUnder = (identity) =>
+    upgradeWatcher({ checkpoint: { ...checkpoint, identity }, backfilledVersion: 2, newestVersion: 5 }).checkpoint.book
+      .version;
+  expect([versionUnder(checkpoint.identity), versionUnder({ chainId: "8453" })]).toEqual([2, 5]);
 });

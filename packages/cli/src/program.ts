@@ -129,8 +129,8 @@ function addRepairs(program: Command): void {
     .action(lazy(() => import("./commands/jobs.ts"), "rewind"));
   program
     .command("reconfigure")
-    .description("adopt changed wallets, tokens, filters or confirmations in this database")
-    .option("--from-block <number>", "apply them from this earlier block on", blockNumber)
+    .description("adopt the wallets, tokens, filters and confirmations that the variables now give")
+    .option("--from-block <number>", "apply them from this earlier block on, even before START_BLOCK", blockNumber)
     .action(lazy(() => import("./commands/reconfigure.ts"), "reconfigure"));
   program
     .command("drop-job")

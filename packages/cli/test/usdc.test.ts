@@ -102,7 +102,9 @@ test("`reconfigure` says what changes and from where, and the same database goes
     stderr: expect.stringContaining("reconfigure"),
   });
   const { stdout } = await world.run(["reconfigure", "--from-block", String(block)], changed);
-  expect(stdout).toMatch(`MIN_AMOUNT: 5 -> 1\nCONFIRMATIONS: 12 -> 3\nThese settings apply from block ${block}.`);
+  expect(stdout).toMatch(
+    `MIN_AMOUNT: 5 -> 1 (both in atomic units)\nCONFIRMATIONS: 12 -> 3\nThese settings apply from block ${block}.`,
+  );
   expect(JSON.parse((await world.run(["status", "--json"])).stdout)).toMatchObject({
     state: "stopped",
     lastError: null,

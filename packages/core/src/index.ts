@@ -34,6 +34,7 @@ export {
   transactionKey,
   upgradeEvent,
 } from "./memory/event.ts";
+export { unitOf } from "./memory/identity.ts";
 export { parseCheckpoint } from "./memory/parse-checkpoint.ts";
 export { createLogIds, digestOfText, isLogId, transactionIn } from "./records/event-id.ts";
 export type { Reconfiguration } from "./run/requester.ts";

@@ -38,7 +38,7 @@ async function register(connection: Connection, schema: string, source: Exported
     INSERT INTO ${schema}.watchers (id, message_count, pruned_through) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING RETURNING key`;
   const [watcher] = await connection.query<number>(insert, [source.id, source.messageCount, source.prunedThrough]);
   if (watcher !== undefined) return { schema, watcher, connection };
-  const message = `PostgreSQL has a watcher "${source.id}" already, so nothing was moved. If that is not the one you want, move to a new schema.`;
+  const message = `PostgreSQL has a watcher "${source.id}" already, so nothing was moved. If it was moved here before, run it here. Otherwise move to a new schema.`;
   throw new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["schema"] });
 }
 

@@ -41,7 +41,9 @@ async function addToBook(addresses: AddressInput[], { fromBlock, label }: AddOpt
   if (problem) throw new CommandError(ExitCode.usage, `--label ${problem}.`);
   await withBook({ create: true }, (book) => book.add(addresses, { fromBlock, label }));
   const since =
-    fromBlock === undefined ? "from now on. For earlier transfers, add --from-block" : `from block ${fromBlock}`;
+    fromBlock === undefined
+      ? "from now on, and in the blocks not yet verified. To set the first block, add --from-block"
+      : `from block ${fromBlock}`;
   await print(`Watching ${addressCount(addresses.length)} ${since}.`);
 }
 
@@ -59,10 +61,12 @@ export function remove(given: string[]): Promise<void> {
   const addresses = parseAddresses(given);
   return withBook({ create: false }, async (book) => {
     const removed = await book.remove(addresses);
-    await print(`Removed ${addressCount(removed)} from the address book.`);
+    await print(
+      `Removed ${addressCount(removed)} from the address book. Payments count until shortly after the watcher notices.`,
+    );
     if (removed === addresses.length) return;
     const absent = `The book did not hold ${addressCount(addresses.length - removed)}.`;
-    const configured = "Those of WATCH_ADDRESS and WATCH_ADDRESS_FILE cannot be removed.";
+    const configured = "Those of WATCH_ADDRESS and WATCH_ADDRESS_FILE are changed with `chain-watcher reconfigure`.";
     throw new CommandError(ExitCode.notFound, `${absent} ${configured}`);
   });
 }

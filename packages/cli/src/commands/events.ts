@@ -57,7 +57,7 @@ export function events({ tx, limit, json, csv, ...filter }: EventsOptions): Prom
     await printRows(rows(), { json, csv }, entryColumns(watchers.length > 1));
     if (matches > most) tell(`These are the newest ${most}. Raise --limit for more.`);
     if (matches > 0 || !isTable) return;
-    tell("Nothing matches. `chain-watcher status` shows how far the scan has come.");
+    tell(`Nothing matches.${filter.state ? "" : " `chain-watcher status` shows how far the scan has come."}`);
     if (lookUp) tell("With RPC_URL and the watcher's other variables, the chain is asked too.");
   });
 }

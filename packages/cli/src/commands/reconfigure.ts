@@ -1,4 +1,4 @@
-import type { ChainWatcher, Reconfiguration } from "@chain-watcher/core";
+import { type ChainWatcher, type Reconfiguration, unitOf } from "@chain-watcher/core";
 import { chainVariables } from "../config/chain-variables.ts";
 import { readConfig } from "../config/read-config.ts";
 import { transferVariables } from "../config/transfer-variables.ts";
@@ -25,7 +25,9 @@ async function rebuild({ id, store, checkpoint, outbox }: StoredWatcher): Promis
 function describe({ changes, fromBlock, pending }: Reconfiguration, asked: number | undefined): string[] {
   if (changes.length === 0 && asked === undefined) return ["The stored settings are these already."];
   return [
-    ...changes.map(({ setting, from, to }) => `${VARIABLE_OF_OPTION[setting] ?? setting}: ${from} -> ${to}`),
+    ...changes.map(
+      ({ setting, from, to }) => `${VARIABLE_OF_OPTION[setting] ?? setting}: ${from} -> ${to}${unitOf(setting)}`,
+    ),
     `These settings apply from block ${fromBlock}.`,
     pending
       ? "The running watcher goes on as before. Restart it, and every replica, with them."

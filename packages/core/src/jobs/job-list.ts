@@ -35,6 +35,10 @@ export function finishBlocks<List extends JobList>(list: List, id: number, done:
   return lengthOf(after) > 0 ? addJob(rest, after) : rest;
 }
 
+/** Makes the blocks after `last` a job of their own. */
+export const splitJob = <List extends JobList>(list: List, id: number, last: number): List =>
+  finishBlocks(list, id, { from: last + 1, to: last });
+
 /** After a rewind, the replay covers what lies past the cursor, but only under the present filter. */
 export function cutJobs<List extends JobList>(list: List, cursor: number): List {
   const jobs = list.jobs.flatMap((job) => {

@@ -6,8 +6,8 @@ import type { Ledger } from "../memory/ledger.ts";
 import { wasReadOnThisFork } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { BLOCKS_AT_ONCE, findOrphans } from "../records/find-orphans.ts";
-import { refuseGuessedIds } from "../records/guessed-ids.ts";
 import type { Delivery, HandOver } from "../records/hand-over.ts";
+import { findLostIds } from "../records/lost-ids.ts";
 import type { Read, RecordReader } from "../records/read-records.ts";
 import { recognise } from "../records/recognise.ts";
 import type { Monitor } from "../status/monitor.ts";
@@ -17,7 +17,7 @@ import type { ChainView } from "../tip/chain-view.ts";
 import type { Rewinder } from "../tip/rewind.ts";
 import { wasWatched } from "./book-intake.ts";
 import { type Job, type JobOf, jobsOf, type Tally } from "./job.ts";
-import { addReread, dropJob, finishBlocks, replaceJob } from "./job-list.ts";
+import { addReread, dropJob, finishBlocks, replaceJob, splitJob } from "./job-list.ts";
 import { shiftedEvents } from "./prints.ts";
 import { tallyOf } from "./tally.ts";
 
@@ -34,7 +34,7 @@ export interface Step<Kind extends ReadingJob = ReadingJob> {
 }
 
 interface Parts<Record> {
-  ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "commit" | "recallsAll" | "displaced">;
+  ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "recall" | "commit" | "recallsAll" | "displaced">;
   chain: ChainReader;
   source: Source<Record>;
   records: RecordReader<Record>;
@@ -45,6 +45,8 @@ interface Parts<Record> {
 }
 
 export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" && job.kind !== "reconfigure";
+
+type Options<Record> = Partial<Delivery<Record, { number: number }>>;
 
 const formerOf = ({ former }: Job) => (former ? { former } : {});
 
@@ -58,13 +60,6 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const reread = job.kind === "backfill" ? 0 : 1 + (job.failures ?? 0);
     const addedAfter = "addedAfter" in job ? job.addedAfter : undefined;
     return records.read(span, { signal, settledBlock: view.settled, reread, expected, addedAfter }, job.former);
-  }
-
-  /** For blocks whose events may have been forgotten. */
-  async function readOldBlocks(step: Step): Promise<Read<Record>> {
-    const answer = await read(step);
-    if (parts.derivesIds && !source.repeats) await refuseGuessedIds(parts, answer.found, step.signal);
-    return answer;
   }
 
   /** For a job that cannot be done in parts. */
@@ -82,21 +77,30 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   function handOver(
     { job, span, view, signal }: Step,
     { found, through }: Read<Record>,
-    options: Partial<Delivery<Record, { number: number }>> = {},
+    options: Options<Record>,
   ): Promise<void> {
     const advance = (checkpoint: Checkpoint, done: Span) => finishBlocks(checkpoint, job.id, done);
     const delivery = { found, from: span.from, end: { number: through }, history: view.history, advance };
-    return parts.handOver({ ...delivery, recall: "handled", ...options }, signal);
+    return parts.handOver({ ...delivery, ...formerOf(job), recall: "handled", ...options }, signal);
   }
 
-  async function rescan(step: Step): Promise<Finish> {
-    const answer = await readOldBlocks(step);
-    return () => handOver(step, answer, { recall: "replaying" });
+  /** For blocks whose events may be forgotten. The job ends at the last record that cannot be named, and stays there. */
+  async function readOldBlocks(step: Step, options: Options<Record>): Promise<Finish> {
+    const answer = await read(step);
+    const doubt = await findLostIds(parts, answer.found, step.signal);
+    if (!doubt) return () => handOver(step, answer, options);
+    const [lost, through] = [new Set(doubt.lost), (doubt.lost.at(-1) as Found<Record>).blockNumber];
+    const found = answer.found.filter((item) => item.blockNumber <= through && !lost.has(item));
+    const advance = (checkpoint: Checkpoint) => checkpoint;
+    return async () => {
+      await ledger.commit({ checkpoint: splitJob(ledger.checkpoint, step.job.id, through) });
+      await handOver(step, { found, through }, { ...options, advance, remember: true });
+      throw doubt.error;
+    };
   }
 
-  async function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
+  function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
     const { job, span, view } = step;
-    const answer = await readOldBlocks(step);
     // Blocks that have not settled are still waiting for the tip's second read, which has the whole filter.
     const narrowed = span.from > view.settled || job.addedAfter === undefined ? {} : { addedAfter: job.addedAfter };
     const advance = (checkpoint: Checkpoint, { from, to }: Span, tally: Tally | undefined) =>
@@ -107,7 +111,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
         ...formerOf(job),
         ...(tally && { tally }),
       });
-    return () => handOver(step, answer, { advance });
+    return readOldBlocks(step, { advance });
   }
 
   function wasMissed(job: JobOf<"reread">): (found: Found<Record>) => boolean {
@@ -195,7 +199,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   return (step) => {
     const { job } = step;
     if (job.kind === "backfill") return backfill({ ...step, job });
-    if (job.kind === "rescan") return rescan(step);
+    if (job.kind === "rescan") return readOldBlocks(step, { recall: "replaying" });
     return job.kind === "reread" && job.tally ? checkTally({ ...step, job }, job.tally) : reread({ ...step, job });
   };
 }

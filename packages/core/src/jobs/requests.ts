@@ -1,4 +1,5 @@
 import type { Checkpoint } from "../memory/checkpoint.ts";
+import { otherKindLostThrough } from "../records/lost-ids.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import type { Span } from "../support/spans.ts";
 import { pause } from "../support/timing.ts";
@@ -16,6 +17,12 @@ const refuse = (message: string) => new ChainWatcherError("INVALID_OPTIONS", mes
 /** It takes the place of any that was refused. */
 export function requestRewind(checkpoint: Checkpoint, block: number): Checkpoint {
   const { blockNumber } = checkpoint;
+  const lost = otherKindLostThrough(checkpoint);
+  if (Math.max(block, checkpoint.startBlock - 1) < lost) {
+    throw refuse(
+      `Cannot rewind to ${block}: another kind of scan gave the ids up to block ${lost}. Choose that or a later one.`,
+    );
+  }
   const jobs = checkpoint.jobs.filter(({ kind, error }) => kind !== "rewind" || !error);
   if (block <= blockNumber)
     return addJob({ ...checkpoint, jobs }, { kind: "rewind", from: block + 1, to: Number.MAX_SAFE_INTEGER });

@@ -18,12 +18,14 @@ export async function keepFilter(
   const inUse = new Set(checkpoint?.formerFilters?.flatMap(({ filter }) => filter));
   for (const key of (await notes?.keys(NOTE)) ?? []) if (!inUse.has(key)) await notes?.delete(key);
   const filter: string[] = [];
+  let length = 0;
   for await (const page of pages) {
     const key = `${NOTE}${checkpoint?.sequence ?? 0}:${filter.length}`;
     const inNote = notes && page.length > LONGEST_PAGE;
     if (inNote) await notes.set(key, page);
     filter.push(inNote ? key : page);
-    if (filter.join("").length > LONGEST_PLAIN_FILTER) return [];
+    length += page.length;
+    if (!notes && length > LONGEST_PLAIN_FILTER) return [];
   }
   return filter;
 }

@@ -1,10 +1,11 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
-import { type Job, type JobOf, jobsOf } from "../jobs/job.ts";
+import { type JobOf, jobsOf } from "../jobs/job.ts";
 import { addJob, dropJob, relaxTallies } from "../jobs/job-list.ts";
 import type { Settings } from "../settings.ts";
 import { ChainWatcherError, guarded } from "../support/errors.ts";
 import { type Checkpoint, type Identity, withCursor } from "./checkpoint.ts";
+import { keepFormerFilter, type OpenWork, takeOver } from "./inherit-jobs.ts";
 
 /** One setting that differs from the stored one. */
 export interface SettingChange {
@@ -12,6 +13,9 @@ export interface SettingChange {
   from: string;
   to: string;
 }
+
+/** What to say after a stored value, where its option may be given in another unit. */
+export const unitOf = (setting: string): string => (setting === "minAmount" ? " (both in atomic units)" : "");
 
 /** Asks the provider and the source what this watcher is watching. `output` is where its events go. */
 export async function learnIdentity(
@@ -59,7 +63,9 @@ export function checkIdentity(checkpoint: Checkpoint, current: Identity, id: str
 
 function refusal(changes: SettingChange[], id: string): ChainWatcherError {
   const settings = changes.map(({ setting }) => setting);
-  const differences = changes.map(({ setting, from, to }) => `${setting} was ${from} and is now ${to}`).join("; ");
+  const differences = changes
+    .map(({ setting, from, to }) => `${setting} was ${from} and is now ${to}${unitOf(setting)}`)
+    .join("; ");
   const wayOn = settings.includes("chainId")
     ? "A watcher's chain cannot change: restore it, or use another id"
     : settings.includes("kind") || settings.includes("output")
@@ -78,27 +84,38 @@ export function requestSettings(checkpoint: Checkpoint, identity: Identity, from
     fromBlock ?? (newStart < checkpoint.startBlock ? newStart : Infinity),
     checkpoint.blockNumber + 1,
   );
+  if (identity.kind !== checkpoint.identity.kind && checkpoint.blockHash && from <= checkpoint.blockNumber) {
+    const message = `Another kind of scan cannot go back to block ${from}, since it would give old payments new ids. Leave out fromBlock, and keep the start block.`;
+    throw new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["fromBlock"] });
+  }
   const cleared = jobsOf(checkpoint, "reconfigure").reduce((list, job) => dropJob(list, job.id), checkpoint);
   const wanted = changes.length > 0 || from <= checkpoint.blockNumber;
   const job = { kind: "reconfigure", identity, from, to: Number.MAX_SAFE_INTEGER } as const;
   return { checkpoint: wanted ? addJob(cleared, job) : cleared, changes, fromBlock: from };
 }
 
-/** The confirmed head, and the last block with anything handled: the cursor, unless a range failed halfway. */
-type Heights = Record<"confirmed" | "handled", number>;
+/** The settings that do not bear on what a read finds. */
+const NOT_OF_THE_FILTER = new Set(["confirmations", "startBlock", "output"]);
+
+function inheritJobs(checkpoint: Checkpoint, job: JobOf<"reconfigure">, open: OpenWork): Checkpoint {
+  if (job.identity.kind !== checkpoint.identity.kind) return takeOver(checkpoint, job, open);
+  const sameFilter = changesFrom(checkpoint, job.identity).every(({ setting }) => NOT_OF_THE_FILTER.has(setting));
+  return sameFilter ? checkpoint : keepFormerFilter(checkpoint, job);
+}
 
 /** Takes on the settings of a job. The blocks that they should have covered become a backfill. */
 export function adoptSettings(
   checkpoint: Checkpoint,
   job: JobOf<"reconfigure">,
-  { confirmed, handled }: Heights,
+  confirmed: number,
+  open: OpenWork,
 ): Checkpoint {
   const sameKind = job.identity.kind === checkpoint.identity.kind;
   const { chainId } = checkpoint.identity;
   const { chainId: _current, ...settings } = job.identity;
   // Derived ids begin with the stored chain id, or else with the watcher's id, so it is neither added nor dropped.
   const identity: Identity = { ...(sameKind && checkpoint.identity), ...settings, ...(chainId && { chainId }) };
-  const adopted = relaxTallies({ ...handOverJobs(dropJob(checkpoint, job.id), job, handled), identity });
+  const adopted = relaxTallies({ ...inheritJobs(dropJob(checkpoint, job.id), job, open), identity });
   const unscanned = checkpoint.blockHash === null && identity.startBlock !== checkpoint.identity.startBlock;
   if (unscanned) {
     // Nothing depends on the old start, which may have been mistyped.
@@ -109,39 +126,8 @@ export function adoptSettings(
     );
     return withCursor({ ...adopted, startBlock: Math.max(0, startBlock) }, undefined);
   }
-  const span = { from: job.from, to: checkpoint.blockNumber };
-  const widened = { ...adopted, startBlock: Math.min(checkpoint.startBlock, job.from), reconfigured: span };
+  // What the old kind read while the job waited is left to its second reads.
+  const span = { from: sameKind ? job.from : checkpoint.blockNumber + 1, to: checkpoint.blockNumber };
+  const widened = { ...adopted, startBlock: Math.min(checkpoint.startBlock, span.from), reconfigured: span };
   return span.from <= span.to ? addJob(widened, { kind: "backfill", ...span }) : widened;
-}
-
-/** The settings that do not bear on what a read finds. */
-const NOT_OF_THE_FILTER = new Set(["confirmations", "startBlock", "output"]);
-
-/** Sees to it that the outstanding jobs still find what they were for, and nothing twice. */
-function handOverJobs(checkpoint: Checkpoint, { id, identity }: JobOf<"reconfigure">, handled: number): Checkpoint {
-  const { filter = [], ...rest } = checkpoint;
-  const open = checkpoint.jobs.filter(({ kind }) => kind !== "rewind");
-  if (identity.kind !== checkpoint.identity.kind) {
-    const tallied = jobsOf(checkpoint, "reread").filter(({ tally }) => tally?.count || tally?.digest);
-    refuseJobs(tallied, "history that only the old scan can check. Run that until verifiedBlock has passed it");
-    const jobs = checkpoint.jobs.map(({ former: _former, ...job }) => job);
-    return { ...rest, jobs, otherKindThrough: handled };
-  }
-  if (changesFrom(checkpoint, identity).every(({ setting }) => NOT_OF_THE_FILTER.has(setting))) return checkpoint;
-  const unbound = open.filter(({ former }) => !former);
-  if (filter.length === 0) {
-    refuseJobs(
-      unbound,
-      "blocks under the old filter, which is not on record. Start the watcher once with it. In a plain store it may be too long to keep",
-    );
-  }
-  const jobs = checkpoint.jobs.map((job) => (unbound.includes(job) ? { ...job, former: id } : job));
-  return { ...rest, jobs, formerFilters: [...(checkpoint.formerFilters ?? []), { id, filter }] };
-}
-
-function refuseJobs([first, ...others]: Job[], what: string): void {
-  if (!first) return;
-  const jobs = `Job ${first.id}${others.length > 0 ? `, and ${others.length} more,` : ""}`;
-  const message = `The new settings must wait: ${jobs} has yet to read ${what}. To give up on what a job might find, drop it.`;
-  throw new ChainWatcherError("SETTINGS_CHANGED", message);
 }

@@ -54,12 +54,14 @@ function partiesOf(values: readonly Value[]): Omit<Marks, "fingerprint"> {
   };
 }
 
-/** The traits that two readings of a record agree on. Nothing if an address or an amount differs, for then they are two records. */
+/** The traits that two readings of a record agree on. Nothing if an address or every amount differs: then they are two. */
 export function steadyTraits(first: unknown, second: unknown): string | undefined {
   const again = new Map(valuesIn(second).map(({ path, text }) => [path, text]));
   const values = valuesIn(first);
   const isSteady = ({ path, text }: Value) => again.get(path) === text;
-  const differs = values.some((value) => !isSteady(value) && (value.isAddress || AMOUNT.test(value.path)));
+  const amounts = values.filter(({ path }) => AMOUNT.test(path));
+  const differs =
+    values.some((value) => value.isAddress && !isSteady(value)) || (amounts.length > 0 && !amounts.some(isSteady));
   return differs ? undefined : partiesOf(values.filter(isSteady)).traits;
 }
 

@@ -43,6 +43,8 @@ export interface Delivery<Record, End extends { number: number }> {
   recall?: "handled" | "replaying" | undefined;
   /** The parked event that is to be tried again. All others are left out. */
   retrying?: string | undefined;
+  /** The former filter that it was read with, which a parked event needs too. */
+  former?: number;
 }
 
 export type HandOver<Record> = <End extends { number: number }>(
@@ -100,7 +102,8 @@ async function handChunk<Record, Tx, End extends { number: number }>(
     if (!failure) return;
     const { error, index = items.length } = failure;
     const task = items[index];
-    if (!task || !error.retryable || delivery.retrying || !(await park(parts, task, error))) throw error;
+    if (!task || !error.retryable || delivery.retrying || !(await park(parts, task, error, delivery.former)))
+      throw error;
     items = items.slice(index + 1);
   }
 }
@@ -230,15 +233,21 @@ function callsFor<Record, Tx, End extends { number: number }>(
 }
 
 /** Counts a failure, and says whether the event has become a job of its own. */
-async function park<Record, Tx>(parts: Parts<Record, Tx>, task: Task<Record>, error: Error): Promise<boolean> {
+async function park<Record, Tx>(
+  parts: Parts<Record, Tx>,
+  task: Task<Record>,
+  error: Error,
+  former?: number,
+): Promise<boolean> {
   const { ledger, parkAfter, monitor } = parts;
   if (parkAfter === undefined) return false;
   const failures = (task.known?.failures ?? 0) + 1;
   const parks = failures >= parkAfter && jobsOf(ledger.checkpoint, "retry").length < MAX_PARKED;
   const { id: eventId, earliest, blockNumber: to } = task.found;
+  const job = { kind: "retry", eventId, from: earliest ?? to, to, ...(former && { former }) } as const;
   await ledger.commit({
     remember: [{ ...toEvent(parts, task, "undecided"), failures }],
-    checkpoint: parks ? addJob(ledger.checkpoint, { kind: "retry", eventId, from: earliest ?? to, to }) : undefined,
+    checkpoint: parks ? addJob(ledger.checkpoint, job) : undefined,
   });
   if (parks) monitor.parked(eventId, error);
   return parks;

@@ -26,8 +26,10 @@ export async function ignoreRandomFields<Record>(
     // A count names the same record only among equally many siblings.
     const counterpart = siblings.length === others.length ? others[siblings.indexOf(item)] : undefined;
     const traits = counterpart && steadyTraits(item.record, counterpart.record);
-    if (traits === undefined)
-      throw new ChainWatcherError("INCONSISTENT_ANSWER", `The scan gave two different answers for ${item.id}.`);
+    if (traits === undefined) {
+      const message = `The scan gave two different answers for ${item.id}. If that lasts, keep the on-chain amount on each record.`;
+      throw new ChainWatcherError("INCONSISTENT_ANSWER", message);
+    }
     item.marks = { ...marksOf(item, source), traits };
   }
 }

@@ -92,7 +92,10 @@ export function createRecordReader<Record>(
     if (!known().eventId && !source.describeFilter) {
       await ignoreRandomFields({ ledger, source }, found, async () => (await scan(span, context, former)).found);
     }
-    return { found: await withoutThoseOfOtherKind(ledger, found, ledger.current?.otherKindThrough ?? -1), through };
+    return {
+      found: await withoutThoseOfOtherKind({ ledger, source }, found, ledger.current?.otherKindThrough ?? -1),
+      through,
+    };
   }
 
   return { read, contextFor, describe: (records) => describeRecords(records, ALL_BLOCKS, known()) };

@@ -27,10 +27,12 @@ const samePosition: Test = ({ found, logIndex }, event) =>
   logIndex !== undefined && logIndex === event.logIndex && !hasMoved(found, event);
 
 /** A record that names other addresses is another payment. One that only names more of them may not be. */
-const sameParties: Test = ({ subject }, event) => {
-  const [mine = [], its = []] = [subject, event.subject].map((addresses) => addresses?.split(" ").filter(Boolean));
+export function subjectsAgree(a: string, b = ""): boolean {
+  const [mine = [], its = []] = [a, b].map((addresses) => addresses.split(" ").filter(Boolean));
   return mine.every((address) => its.includes(address)) || its.every((address) => mine.includes(address));
-};
+}
+
+const sameParties: Test = ({ subject }, event) => subjectsAgree(subject, event.subject);
 
 /** A user's record may carry their own state, such as what an invoice still owes, or gain a field in a deploy. */
 const sameTraits: Test = ({ traits }, event) =>
@@ -53,14 +55,16 @@ const mayHaveChanged: Test = ({ found }, event) =>
 const BY_CONTENT: Test[][] = [[sameContent, samePosition], [sameContent], [sameTraits, samePosition], [sameTraits]];
 const TESTS: Test[][] = [...BY_CONTENT, [samePosition, sameParties], [mayHaveChanged, sameParties]];
 
-export function groupByStem<T extends { id: string }>(items: readonly T[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
+export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
   for (const item of items) {
-    const stem = stemOf(item.id);
-    if (!groups.get(stem)?.push(item)) groups.set(stem, [item]);
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   }
   return groups;
 }
+
+export const groupByStem = <T extends { id: string }>(items: readonly T[]) => groupBy(items, ({ id }) => stemOf(id));
 
 /** Sorts the records that have known siblings into those that match one and the strangers. `free` matched none. */
 function* matchFamilies<Record>(

@@ -123,7 +123,8 @@ export class Preparer {
     const cursor = ledger.checkpoint.blockNumber;
     const ahead = await ledger.find({ span: { from: cursor + 1, to: Number.MAX_SAFE_INTEGER } });
     const handled = ahead.reduce((last, { blockNumber }) => Math.max(last, blockNumber), cursor);
-    await ledger.commit({ checkpoint: adoptSettings(ledger.checkpoint, job, { confirmed, handled }) });
+    const undecided = (await ledger.find({ states: ["undecided"], limit: 1 })).length > 0;
+    await ledger.commit({ checkpoint: adoptSettings(ledger.checkpoint, job, confirmed, { handled, undecided }) });
   }
 
   /** The source's filter for the checkpoint, unless that has it. */

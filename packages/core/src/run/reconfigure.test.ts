@@ -1,4 +1,4 @@
-import { logScan, memoryCheckpointStore, usdcBaseScan } from "chain-watcher";
+import { logScan, memoryAddressBook, memoryCheckpointStore, usdcBaseScan } from "chain-watcher";
 import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import { describe, expect, test } from "vitest";
@@ -76,10 +76,28 @@ describe("second reads that are due keep their filter", () => {
     expect(world.handled.map(({ data }) => Number(data))).toEqual([1, 9, 7]);
   });
 
-  test("or else the change is refused", async () => {
+  test("and so does an event that one of them parks", async () => {
     const world = paidWorld();
-    const scans = [wallets(3_000), [SHOP]].map((addresses) => world.scanOf(addresses));
-    await expect(takeOver(world, scans)).rejects.toThrow(/must wait: Job 1 .* not on record/);
+    const { provider, token } = world.chain;
+    const got = [];
+    let failures = 0;
+    function handle({ data }) {
+      if (Number(data) === 7 && failures++ < 1) throw new Error("busy");
+      got.push(Number(data));
+    }
+    const scans = [token, SAFE].map((address) => logScan({ provider, address }));
+    await takeOver(world, scans, { handle, parkAfter: 1 });
+    expect(got).toEqual([1, 9, 7]);
+  });
+
+  test("or else the change waits for them", async () => {
+    const world = paidWorld();
+    const [long, short] = [[TILL, ...wallets(3_000)], [SHOP]].map((addresses) => world.scanOf(addresses));
+    await expect(takeOver(world, [long, short])).rejects.toThrow(`until verifiedBlock is ${world.startBlock}`);
+    world.chain.mine(300);
+    await world.watch({ scan: long }).catchUp();
+    await world.watch({ scan: short }).catchUp();
+    expect(world.amounts()).toEqual(["7"]);
   });
 });
 
@@ -99,12 +117,59 @@ test.for([
   expect([amounts(), next.status().jobs]).toEqual([["1", "7"], []]);
 });
 
-test("another kind of scan waits for a history that only the old one can check", async () => {
-  const { chain, watch } = watchedChain({ finalityDepth: 100 });
-  for (let amount = 1; amount <= 1_100; amount++) chain.pay({ to: SHOP, amount });
-  chain.mine(300);
-  await watch().catchUp();
-  await expect(watch({ scan: () => [] }).reconfigure()).rejects.toThrow(/only the old scan can check/);
-  await watch().catchUp();
-  await expect(watch({ scan: () => [] }).catchUp()).resolves.toBeUndefined();
+describe("another kind of scan", () => {
+  const ownOf = (inner) => async (range) => (await inner(range)).map(({ eventId, ...transfer }) => transfer);
+
+  async function verify({ chain }, watcher) {
+    for (let run = 0; run < 3; run++) {
+      chain.mine(300);
+      await watcher.catchUp();
+    }
+  }
+
+  test("takes no payment for a known one of its transaction that it does not ask for", async () => {
+    const world = paidWorld();
+    world.chain.pay({ to: SHOP, amount: 2 }, { to: TILL, amount: 7 });
+    await takeOver(world, [world.scanOf([SHOP, TILL]), ownOf(world.scanOf([TILL]))]);
+    expect(world.amounts()).toEqual(["1", "2", "7", "7"]);
+  });
+
+  test("waits for a history that only the old one can check, and repeats none of it", async () => {
+    const { chain, watch, handled } = watchedChain({ finalityDepth: 100 });
+    function payMany() {
+      for (let amount = 1; amount <= 1_100; amount++) chain.pay({ to: SHOP, amount });
+      chain.mine(300);
+    }
+    const scan = ownOf(usdcBaseScan({ provider: chain.provider, addresses: [SHOP] }));
+    payMany();
+    await watch().catchUp();
+    await expect(watch({ scan }).reconfigure()).rejects.toThrow(/only it can finish/);
+    payMany();
+    for (let run = 0; run < 2; run++) await watch().catchUp();
+    await verify({ chain }, watch({ scan }));
+    expect(handled).toHaveLength(2_200);
+  });
+
+  test("waits for an event that handle may have had", async () => {
+    const { chain, watch, scanOf } = paidWorld();
+    chain.mine(13);
+    const handle = () => Promise.reject(new Error("timeout after the credit"));
+    await expect(watch({ scan: ownOf(scanOf([SHOP])), handle }).runOnce()).rejects.toThrow("timeout");
+    await expect(watch().reconfigure()).rejects.toThrow(/only it can finish/);
+  });
+
+  test("never gives a verified payment a second id", async () => {
+    const world = paidWorld();
+    const { watch, scanOf, startBlock, amounts } = world;
+    await verify(world, watch({ scan: ownOf(scanOf([SHOP])) }));
+    const addressBook = memoryAddressBook();
+    const watcher = watch({ scan: scanOf([SHOP], { addressBook }) });
+    await expect(watcher.reconfigure({ fromBlock: startBlock })).rejects.toThrow(/cannot go back/);
+    await watcher.reconfigure();
+    await expect(watcher.rewind(startBlock - 1)).rejects.toThrow(/another kind of scan/);
+    await expect(watcher.rescan({ fromBlock: startBlock, toBlock: startBlock })).rejects.toThrow(/Another kind/);
+    await addressBook.add(SHOP, { fromBlock: startBlock });
+    await expect(watcher.catchUp()).rejects.toThrow(/Another kind/);
+    expect(amounts()).toEqual(["1"]);
+  });
 });

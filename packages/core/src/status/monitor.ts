@@ -104,6 +104,7 @@ export class Monitor {
     const { blockNumber: cursor = -1, finalBlock = -1, finalMovedAt, jobs = [] } = this.#probe.checkpoint() ?? {};
     const { head = cursor, final = Number.POSITIVE_INFINITY } = this.view ?? {};
     const [busyWith, stillFor] = [this.#probe.busyWith(), final > finalBlock ? 0 : head - (finalMovedAt ?? head)];
+    const waiting = jobs.find(({ kind }) => kind === "reconfigure");
     return {
       ...(state === "stalled" && {
         stall: `The cursor has stalled. ${busyWith ? `${busyWith} has not finished.` : "Check the last error, and the provider."}`,
@@ -111,9 +112,8 @@ export class Monitor {
       ...(cursor > head + REPLICA_LAG && {
         cursor: `The cursor, ${cursor}, is beyond the head, so nothing is scanned. Check the start block and the provider, and whether the chain was reset.`,
       }),
-      ...(jobs.some(({ kind }) => kind === "reconfigure") && {
-        settings:
-          "New settings wait for a watcher that has them, and verifiedBlock with them. Restart with those, or drop their job.",
+      ...(waiting && {
+        settings: `New settings wait as job ${waiting.id}, and no later block is verified. Stop every watcher that has the old ones and start one with the new, or drop the job.`,
       }),
       ...(stillFor > this.#settings.finalityDepth && {
         finality: `The provider's finalized block has stood at ${final} while the head ran on, so nothing becomes final. Check the chain's status, or use another provider.`,
@@ -153,7 +153,7 @@ export class Monitor {
 
   reorged(reorg: Reorg): void {
     const fields = { fromBlock: Number(reorg.fromBlock), orphaned: reorg.orphanedEventIds.length };
-    this.#log("warn", fields, `Rewound after a reorg: replaying from block ${reorg.fromBlock}`);
+    this.#log("warn", fields, `Rewound: replaying from block ${reorg.fromBlock}`);
     this.events.emit("reorg", reorg);
   }
 

@@ -117,6 +117,8 @@ async function settle(audit: TokenAudit, readings: Reading[], result: TokenResul
   result.checked += proven.length;
   for (const { since } of proven) result.since = Math.max(result.since ?? 0, since);
   if (proven.length < baselines.length) {
-    result.reasons.push("no opening balance is available, so checks begin after the current cursor");
+    result.reasons.push(
+      "no opening balance is available, so checks begin after the current cursor: reconcile again later",
+    );
   }
 }

@@ -36,16 +36,18 @@ export function directScan(coverage: Coverage, book: AddressBook | undefined) {
   }
 
   return async (range: BlockRange, given?: ScanContext): Promise<Transfer[]> => {
-    const { progressWith, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
+    const { progressWith, addedAfter, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
     const progress = book && progressWith?.(book);
     await (progress ? list.sync(progress) : syncAlone(signal));
     const follows = book && expected.length > 0 ? followRemoved(expected) : undefined;
+    // Versions mean nothing in another book.
+    const narrowed = { addedAfter: progress && addedAfter };
     const read = async (span: Span, context: ScanContext) =>
       reader.readFor(
         await filter(context.signal),
-        list.members(follows ? -1 : span.from, context.addedAfter),
+        list.members(follows ? -1 : span.from, narrowed.addedAfter),
         span,
-        context,
+        { ...context, ...narrowed },
         follows,
       );
     return readDirectly(pool, read, range, given);

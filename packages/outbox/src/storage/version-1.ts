@@ -21,7 +21,9 @@ export function upgradeWatcher(old: OldWatcher): { checkpoint: Checkpoint; unrec
   try {
     const upgraded = parseCheckpoint(old.checkpoint);
     if (!upgraded) return undefined;
-    const book = { version: old.backfilledVersion, retired: old.newestVersion, marks: [] };
+    // Version 1 promised a wrapped scan no backfills, and the ids that it gave are forgotten.
+    const version = upgraded.identity.kind === "custom" ? old.newestVersion : old.backfilledVersion;
+    const book = { version, retired: old.newestVersion, marks: [] };
     return { checkpoint: { ...upgraded, book }, unrecordedThrough: old.keptNoRecords ? upgraded.blockNumber : -1 };
   } catch {
     return undefined;
