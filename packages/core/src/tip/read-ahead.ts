@@ -46,9 +46,9 @@ export async function* readAhead<Record>(plan: ReadPlan<Record>): AsyncGenerator
       const askedAt = performance.now();
       const range = await next.reading;
       if (range.end.number !== next.span.to) return yield range;
-      // Records that only wait their turn cost memory and collection time, so busy ranges from a quick node get a lead of one.
+      // Records that only wait their turn cost memory and collection time, so busy ranges from a quick node get less of a lead.
       const quick = range.found.length > RECORDS_PER_COMMIT / 8 && performance.now() - askedAt < SLOW_READ_MS;
-      fill(quick ? Math.min(1, source.rangesAhead) : source.rangesAhead);
+      fill(quick ? source.rangesAhead / 2 : source.rangesAhead);
       yield range;
       fill(1);
     }
