@@ -4,6 +4,9 @@ import { onTestFinished } from "vitest";
 
 export const SHOP = testAddress("shop");
 
+/** Wraps a token scan, so that the watcher must name its records. */
+export const ownRecords = (inner) => async (range) => (await inner(range)).map(({ eventId, ...transfer }) => transfer);
+
 /** A simulated chain, and watchers of its shop that share one store and record what they are told. */
 export function watchedChain(chainOptions = {}) {
   const chain = createTestChain(chainOptions);
@@ -46,6 +49,14 @@ export function watchedChain(chainOptions = {}) {
     chain.mine(head - chain.head + 1);
   }
 
+  /** Lets enough blocks and calls pass for everything so far to be verified and forgotten. */
+  async function verify(watcher) {
+    for (let run = 0; run < 4; run++) {
+      chain.mine(3 * (chainOptions.finalityDepth ?? 6_000));
+      await watcher.catchUp();
+    }
+  }
+
   const amounts = () => seen.handled.map(({ amountAtomic }) => amountAtomic);
-  return { chain, startBlock, store, ...seen, watch, payAndConfirm, reorg, amounts };
+  return { chain, startBlock, store, ...seen, watch, payAndConfirm, reorg, verify, amounts };
 }

@@ -25,7 +25,7 @@ export const dropJob = <List extends JobList>(list: List, id: number): List => r
 export function finishBlocks<List extends JobList>(list: List, id: number, done: Span): List {
   const job = list.jobs.find((candidate) => candidate.id === id);
   if (!job) return list;
-  const { failures: _failures, error: _error, ...untroubled } = job;
+  const { failures: _failures, error: _error, unnamed: _unnamed, ...untroubled } = job;
   const [before, after] = [
     { ...job, to: done.from - 1 },
     { ...untroubled, from: done.to + 1 },
@@ -35,9 +35,11 @@ export function finishBlocks<List extends JobList>(list: List, id: number, done:
   return lengthOf(after) > 0 ? addJob(rest, after) : rest;
 }
 
-/** Makes the blocks after `last` a job of their own. */
-export const splitJob = <List extends JobList>(list: List, id: number, last: number): List =>
-  finishBlocks(list, id, { from: last + 1, to: last });
+/** Ends a job at the last record that it cannot name. The blocks after that become a job of their own. */
+export function endAtUnnamed<List extends JobList>(list: List, id: number, last: number): List {
+  const split = finishBlocks(list, id, { from: last + 1, to: last });
+  return replaceJob(split, id, (job) => [{ ...job, unnamed: true }]);
+}
 
 /** After a rewind, the replay covers what lies past the cursor, but only under the present filter. */
 export function cutJobs<List extends JobList>(list: List, cursor: number): List {

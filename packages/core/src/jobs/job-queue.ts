@@ -92,7 +92,8 @@ export class JobQueue {
   }
 }
 
-const isIndivisible = (job: ReadingJob) => job.kind === "retry" || (job.kind === "reread" && job.tally !== undefined);
+const isIndivisible = (job: ReadingJob) =>
+  job.unnamed || job.kind === "retry" || (job.kind === "reread" && job.tally !== undefined);
 
 function dueBlocks(job: ReadingJob, view: ChainView, round: Round, cursor: number): Span | undefined {
   if (job.kind === "retry" && job.to > cursor) return undefined;

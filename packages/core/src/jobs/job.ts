@@ -24,18 +24,20 @@ interface Narrowed {
  * - `rescan`: one more read, on request.
  * - `retry`: a parked event.
  * - `rewind`: an operator's. `from` is the first block to replay.
- * - `reconfigure`: waits for a watcher with these settings to lead.
+ * - `reconfigure`: waits for a watcher with these settings to lead. `cursor` is as it stood at the request.
  */
 export type JobRequest = Span & {
   /** It dates from before a reconfiguration, and is read with this one of the `formerFilters`. */
   former?: number;
+  /** It is left with records whose ids are lost. Each try reads all of it, so that the rest are read twice. */
+  unnamed?: true;
 } & (
     | ({ kind: "reread"; tally?: Tally; shallow?: true } & Narrowed)
     | ({ kind: "backfill" } & Narrowed)
     | { kind: "rescan" }
     | { kind: "retry"; eventId: string }
     | { kind: "rewind" }
-    | { kind: "reconfigure"; identity: Record<string, string> }
+    | { kind: "reconfigure"; identity: Record<string, string>; cursor: number }
   );
 
 /** A job on the stored list. */

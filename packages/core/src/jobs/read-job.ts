@@ -17,7 +17,7 @@ import type { ChainView } from "../tip/chain-view.ts";
 import type { Rewinder } from "../tip/rewind.ts";
 import { wasWatched } from "./book-intake.ts";
 import { type Job, type JobOf, jobsOf, type Tally } from "./job.ts";
-import { addReread, dropJob, finishBlocks, replaceJob, splitJob } from "./job-list.ts";
+import { addReread, dropJob, endAtUnnamed, finishBlocks, replaceJob } from "./job-list.ts";
 import { shiftedEvents } from "./prints.ts";
 import { tallyOf } from "./tally.ts";
 
@@ -93,9 +93,10 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const found = answer.found.filter((item) => item.blockNumber <= through && !lost.has(item));
     const advance = (checkpoint: Checkpoint) => checkpoint;
     return async () => {
-      await ledger.commit({ checkpoint: splitJob(ledger.checkpoint, step.job.id, through) });
+      await ledger.commit({ checkpoint: endAtUnnamed(ledger.checkpoint, step.job.id, through) });
       await handOver(step, { found, through }, { ...options, advance, remember: true });
-      throw doubt.error;
+      // A caller who waits is told once the other records have had their second read.
+      throw new ChainWatcherError(step.job.unnamed ? "INVALID_OPTIONS" : "SCAN_FAILED", doubt.problem);
     };
   }
 
@@ -171,7 +172,9 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
       return !ids.has(id) && blockNumber <= answer.through && id === (retrying ?? id);
     });
     const { reconfigured, otherKindThrough = -1 } = ledger.checkpoint;
-    const required = source.repeats && span.from > Math.max(reconfigured?.to ?? -1, otherKindThrough);
+    // Where the scan is wrapped, a read for new addresses leaves out the known events of all others.
+    const isPartial = "addedAfter" in job && job.addedAfter !== undefined && !source.book;
+    const required = source.repeats && !isPartial && span.from > Math.max(reconfigured?.to ?? -1, otherKindThrough);
     const { orphans, lacking } = await explainAbsence(chain, absent, { required, parked: !!retrying }, signal);
     if (orphans.length > 0) return () => parts.rewinder.recoverFrom(orphans, signal);
 

@@ -140,7 +140,8 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, der
     const { jobs, blockNumber } = ledger.checkpoint;
     const final = Math.min(view.final, blockNumber);
     const take = (page: RememberedEvent[]) => finalize(page, signal);
-    await drain(["undecided", "replaying"], spansUpTo(final, jobs), take);
+    const reading = jobs.filter(({ kind }) => kind !== "reconfigure");
+    await drain(["undecided", "replaying"], spansUpTo(final, reading), take);
     // Where nobody listens for finality, a handled event needs no write before it is forgotten.
     if (callbacks.onFinal) await drain(["handled"], spansUpTo(final, jobs.filter(mayRevert)), take);
     await verify(view, signal);

@@ -90,7 +90,13 @@ export function requestSettings(checkpoint: Checkpoint, identity: Identity, from
   }
   const cleared = jobsOf(checkpoint, "reconfigure").reduce((list, job) => dropJob(list, job.id), checkpoint);
   const wanted = changes.length > 0 || from <= checkpoint.blockNumber;
-  const job = { kind: "reconfigure", identity, from, to: Number.MAX_SAFE_INTEGER } as const;
+  const job = {
+    kind: "reconfigure",
+    identity,
+    cursor: checkpoint.blockNumber,
+    from,
+    to: Number.MAX_SAFE_INTEGER,
+  } as const;
   return { checkpoint: wanted ? addJob(cleared, job) : cleared, changes, fromBlock: from };
 }
 

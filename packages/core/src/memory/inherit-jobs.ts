@@ -1,5 +1,6 @@
 import type { Job, JobOf } from "../jobs/job.ts";
 import { ChainWatcherError } from "../support/errors.ts";
+import { removeSpan, type Span } from "../support/spans.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 
 // When the settings change, the outstanding jobs must still find what they were for, and nothing twice.
@@ -16,36 +17,37 @@ export interface OpenWork {
 
 /** Binds the jobs to the filter that they were made under. */
 export function keepFormerFilter({ filter, ...checkpoint }: Checkpoint, request: Request): Checkpoint {
-  const { id, from } = request;
+  const { id, cursor } = request;
   const unbound = checkpoint.jobs.filter(({ kind, former }) => kind !== "rewind" && !former);
   if (filter?.length) {
     const jobs = checkpoint.jobs.map((job) => (unbound.includes(job) ? { ...job, former: id } : job));
     return { ...checkpoint, jobs, formerFilters: [...(checkpoint.formerFilters ?? []), { id, filter }] };
   }
-  if (unbound.every((job) => job.from >= from)) return checkpoint;
+  if (unbound.every(({ from }) => from > cursor)) return checkpoint;
   throw filter
-    ? mustWait(request, "filter is too long to keep in this store", `until verifiedBlock is ${from - 1}`)
+    ? mustWait(request, "filter is too long to keep in this store")
     : mustWait(request, "filter was not stored by version 0.1.0", "once");
 }
 
 /** Another kind of scan names events in its own way, so it takes over only second reads whose events are remembered. */
 export function takeOver({ filter: _filter, ...checkpoint }: Checkpoint, request: Request, open: OpenWork): Checkpoint {
   if (open.undecided || !checkpoint.jobs.every(passesToAnyKind)) {
-    throw mustWait(request, "scan has work that only it can finish", "until verifiedBlock has caught up");
+    throw mustWait(request, "scan has work that only it can finish");
   }
-  const { verifiedBlock, forgottenThrough = -1 } = checkpoint;
+  const finished = checkpoint.jobs.reduce<Span[]>(removeSpan, [{ from: 0, to: checkpoint.blockNumber }]);
+  const forgottenThrough = Math.max(checkpoint.forgottenThrough ?? -1, finished.at(-1)?.to ?? -1);
   const jobs = checkpoint.jobs.map(({ former: _former, ...job }) => job);
-  return {
-    ...checkpoint,
-    jobs,
-    otherKindThrough: open.handled,
-    forgottenThrough: Math.max(forgottenThrough, verifiedBlock),
-  };
+  return { ...checkpoint, jobs, otherKindThrough: open.handled, forgottenThrough };
 }
 
-const passesToAnyKind = (job: Job) => job.kind === "reread" && !job.tally?.count && !job.tally?.digest;
+const passesToAnyKind = (job: Job) =>
+  job.kind === "reread" && job.addedAfter === undefined && !job.tally?.count && !job.tally?.digest;
 
-function mustWait({ id }: Request, problem: string, howLong: string): ChainWatcherError {
+function mustWait(
+  { id, cursor }: Request,
+  problem: string,
+  howLong = `until block ${cursor} is final and it has read that again`,
+) {
   const message = `The new settings must wait, since the old ${problem}. Run the watcher with the old settings ${howLong}, and then with the new. The change waits as job ${id}: drop that to withdraw it.`;
   return new ChainWatcherError("SETTINGS_CHANGED", message);
 }

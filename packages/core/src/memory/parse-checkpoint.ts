@@ -40,6 +40,7 @@ const version1 = common.extend({
 const job = span.extend({
   id: z.int(),
   former: whole,
+  unnamed: z.literal(true).optional(),
   failures: whole,
   error: z.object({ code: z.custom<ErrorCode>(), message: z.string() }).optional(),
 });
@@ -72,7 +73,7 @@ const version2 = common.extend({
       job.extend({ kind: z.literal("rescan") }),
       job.extend({ kind: z.literal("retry"), eventId: z.string() }),
       job.extend({ kind: z.literal("rewind") }),
-      job.extend({ kind: z.literal("reconfigure"), identity }),
+      job.extend({ kind: z.literal("reconfigure"), identity, cursor: z.int() }),
     ]),
   ),
   book: z.object({

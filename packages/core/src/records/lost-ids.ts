@@ -2,13 +2,15 @@ import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { Ledger } from "../memory/ledger.ts";
-import { ChainWatcherError, hasCode } from "../support/errors.ts";
+import { hasCode } from "../support/errors.ts";
 import type { Found } from "./describe-records.ts";
 import { isLogId, stemOf } from "./event-id.ts";
 import { keysOf, lookUp } from "./plan-tasks.ts";
 
 // A record of an old block may have been handled under an id that can no longer be worked out. Handing it over under
 // a guess could credit it twice, or pass it off as another payment.
+
+const MAX_NAMED = 10;
 
 interface Parts<Record> {
   ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "recall">;
@@ -23,20 +25,24 @@ export const otherKindLostThrough = ({ otherKindThrough = -1, forgottenThrough =
 
 const firstBlockOf = ({ blockNumber, earliest = blockNumber }: Found<unknown>) => earliest;
 
-/** The records whose ids are lost, in chain order, and the error that says so. */
+/** The records whose ids are lost, in chain order, and what to say of them. */
 export async function findLostIds<Record>(parts: Parts<Record>, found: Found<Record>[], signal: AbortSignal) {
   const [renamed, shifted] = [await ofOtherKind(parts, found), await amongSiblings(parts, found, signal)];
   const doubted = new Set([...renamed, ...shifted]);
   const lost = found.filter((item) => doubted.has(item));
-  const [first] = lost;
-  if (!first) return undefined;
-  const cause =
-    renamed.length > 0
-      ? "Another kind of scan read these blocks first"
-      : "It may have several logs, and the scan may have returned others of them before";
-  const place = `transaction ${Object(first.record).transactionHash ?? first.id}, in block ${first.blockNumber}`;
-  const message = `The ids that ${lost.length} old record(s) may have had are forgotten, so they were left out. The first is of ${place}. ${cause}. Compare them with your books by hand, then drop the job if the status lists it.`;
-  return { lost, error: new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["scan"] }) };
+  return lost.length > 0 ? { lost, problem: describeLost(lost, renamed.length > 0) } : undefined;
+}
+
+function describeLost(lost: Found<unknown>[], wereRenamed: boolean): string {
+  const cause = wereRenamed
+    ? "Another kind of scan read these blocks first"
+    : "Their transactions may have several logs, and the scan may have returned others of them before";
+  const named = lost
+    .slice(0, MAX_NAMED)
+    .map(({ record, id, blockNumber }) => `${Object(record).transactionHash ?? id} in block ${blockNumber}`);
+  const others =
+    lost.length > MAX_NAMED ? `, and ${lost.length - MAX_NAMED} more up to block ${lost.at(-1)?.blockNumber}` : "";
+  return `Old records were left out, since the ids that they may have had are forgotten: ${named.join(", ")}${others}. ${cause}. Compare them with your books by hand, then drop the job if the status lists it.`;
 }
 
 async function ofOtherKind<Record>(parts: Parts<Record>, found: Found<Record>[]): Promise<Found<Record>[]> {

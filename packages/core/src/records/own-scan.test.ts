@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { memoryAddressBook, repeatable, rpcProvider, usdcBaseScan } from "chain-watcher";
+import { repeatable, rpcProvider } from "chain-watcher";
 import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { SHOP, watchedChain } from "../../../../test/support/watcher.ts";
+import { watchedChain } from "../../../../test/support/watcher.ts";
 import { recognise } from "./recognise.ts";
 
 const [ANN, BOB] = ["first invoice", "second invoice"].map(testAddress);
@@ -166,33 +166,6 @@ test("a database store keeps a sibling's id for a rescan of verified blocks", as
 test("a plain store refuses such a rescan, unless the transaction has one log", async () => {
   await expect(rescanForBob((shop) => shop.pay(ANN, BOB))).rejects.toThrow(/may have had are forgotten.*several logs/);
   expect(await rescanForBob((shop) => shop.pay(BOB) && shop.pay(ANN))).toEqual([ANN, BOB]);
-});
-
-test.for([
-  ["a scan with state", (scan) => scan],
-  ["a repeatable one", repeatable],
-])("a backfill by %s hands over all that it can name, and its job stays on the rest", async ([, declare]) => {
-  const { chain, watch, amounts, startBlock } = watchedChain({ finalityDepth: 100 });
-  const addressBook = memoryAddressBook();
-  const inner = usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook });
-  const scan = declare(async (range) => (await inner(range)).map(({ eventId, ...transfer }) => transfer));
-  const watcher = watch({ scan });
-  for (const amounts of [[6], [7, 9], [8]]) {
-    chain.pay(...amounts.map((amount) => ({ to: amount === 9 ? BOB : ANN, amount })));
-    chain.mine();
-  }
-  chain.pay({ to: SHOP, amount: 1 });
-  for (let run = 0; run < 4; run++) {
-    chain.mine(300);
-    await watcher.catchUp();
-  }
-  await addressBook.add(ANN, { fromBlock: startBlock });
-  await expect(watcher.catchUp()).rejects.toThrow(`in block ${startBlock + 1}`);
-  expect(amounts().sort()).toEqual(["1", "6", "8"]);
-  expect(watcher.status().jobs).toMatchObject([{ kind: "backfill", toBlock: startBlock + 1 }]);
-  await watcher.dropJob(watcher.status().jobs[0].id);
-  await watcher.catchUp();
-  expect(amounts()).not.toContain("7");
 });
 
 test("a value that follows a live rate holds up no second read", async () => {

@@ -1,4 +1,3 @@
-import type { BookIntake } from "../jobs/book-intake.ts";
 import { jobsOf } from "../jobs/job.ts";
 import { beginRound, type Round } from "../jobs/job-queue.ts";
 import type { Ledger } from "../memory/ledger.ts";
@@ -27,7 +26,6 @@ interface Parts {
   ledger: Ledger<unknown>;
   leadership: Leadership;
   preparer: Preparer;
-  intake: Pick<BookIntake, "hasNewBook">;
   rewinder: Rewinder;
   handlers: Pick<Handlers<unknown>, "completed">;
   monitor: Monitor;
@@ -72,7 +70,7 @@ export class Poller {
   }
 
   async #poll({ maxRanges, fresh: asked, round, signal }: PollOptions): Promise<Poll> {
-    const { ledger, preparer, intake, rewinder, monitor, followTip } = this.#parts;
+    const { ledger, preparer, rewinder, monitor, followTip } = this.#parts;
     const fresh = asked || monitor.phase === "standby";
     if (!(await ledger.acquire())) {
       monitor.phase = "standby";
@@ -87,10 +85,10 @@ export class Poller {
       beginRound(round, ledger.checkpoint);
       return followTip({ view, maxRanges, wary: fresh || this.failures > 0, signal });
     };
-    // A rewind reads no range, so the replay starts in the same poll.
     let outcome = await pass();
+    if (outcome === "new-book") outcome = await preparer.takeInBook(view, signal).then(pass);
+    // A rewind reads no range, so the replay starts in the same poll.
     if (outcome === "rewound") outcome = await pass();
-    if (intake.hasNewBook) await preparer.takeInBook(view, signal);
     const caughtUp = outcome === "read" && ledger.checkpoint.blockNumber >= view.confirmed;
     return { result: caughtUp ? "caught-up" : outcome === "crowded" ? outcome : "behind", view };
   }

@@ -3,7 +3,7 @@ import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import { describe, expect, test } from "vitest";
 import { onLogs, wallets } from "../../../../test/support/watch-transfers.ts";
-import { SHOP, watchedChain } from "../../../../test/support/watcher.ts";
+import { ownRecords, SHOP, watchedChain } from "../../../../test/support/watcher.ts";
 
 const [TILL, SAFE] = ["till", "safe"].map(testAddress);
 
@@ -90,14 +90,17 @@ describe("second reads that are due keep their filter", () => {
     expect(got).toEqual([1, 9, 7]);
   });
 
-  test("or else the change waits for them", async () => {
+  test.for([false, true])("or else the change waits for them (from the start: %s)", async (fromStart) => {
     const world = paidWorld();
+    const fromBlock = fromStart ? world.startBlock : undefined;
     const [long, short] = [[TILL, ...wallets(3_000)], [SHOP]].map((addresses) => world.scanOf(addresses));
-    await expect(takeOver(world, [long, short])).rejects.toThrow(`until verifiedBlock is ${world.startBlock}`);
+    await expect(takeOver(world, [long, short], { fromBlock })).rejects.toThrow(
+      `until block ${world.startBlock} is final`,
+    );
     world.chain.mine(300);
     await world.watch({ scan: long }).catchUp();
     await world.watch({ scan: short }).catchUp();
-    expect(world.amounts()).toEqual(["7"]);
+    expect(world.amounts()).toEqual(fromStart ? ["7", "1"] : ["7"]);
   });
 });
 
@@ -107,7 +110,7 @@ test.for([
 ])("another kind of scan finds what the last one missed, and repeats none whose ids name %s", async ([, naming]) => {
   const { chain, scanOf, watch, amounts } = paidWorld();
   const inner = scanOf([SHOP, TILL]);
-  const own = async (range) => (await inner(range)).map(({ eventId, ...transfer }) => transfer);
+  const own = ownRecords(inner);
   chain.mine(13);
   await watch({ scan: async (range) => (await own(range)).slice(0, 1), ...naming }).catchUp();
   const next = watch({ scan: inner });
@@ -118,50 +121,56 @@ test.for([
 });
 
 describe("another kind of scan", () => {
-  const ownOf = (inner) => async (range) => (await inner(range)).map(({ eventId, ...transfer }) => transfer);
-
-  async function verify({ chain }, watcher) {
-    for (let run = 0; run < 3; run++) {
-      chain.mine(300);
-      await watcher.catchUp();
-    }
-  }
-
   test("takes no payment for a known one of its transaction that it does not ask for", async () => {
     const world = paidWorld();
     world.chain.pay({ to: SHOP, amount: 2 }, { to: TILL, amount: 7 });
-    await takeOver(world, [world.scanOf([SHOP, TILL]), ownOf(world.scanOf([TILL]))]);
+    await takeOver(world, [world.scanOf([SHOP, TILL]), ownRecords(world.scanOf([TILL]))]);
     expect(world.amounts()).toEqual(["1", "2", "7", "7"]);
   });
 
   test("waits for a history that only the old one can check, and repeats none of it", async () => {
-    const { chain, watch, handled } = watchedChain({ finalityDepth: 100 });
+    const { chain, watch, verify, handled } = watchedChain({ finalityDepth: 100 });
     function payMany() {
       for (let amount = 1; amount <= 1_100; amount++) chain.pay({ to: SHOP, amount });
       chain.mine(300);
     }
-    const scan = ownOf(usdcBaseScan({ provider: chain.provider, addresses: [SHOP] }));
+    const scan = ownRecords(usdcBaseScan({ provider: chain.provider, addresses: [SHOP] }));
     payMany();
     await watch().catchUp();
     await expect(watch({ scan }).reconfigure()).rejects.toThrow(/only it can finish/);
+    const fromBlock = chain.head + 1;
     payMany();
-    for (let run = 0; run < 2; run++) await watch().catchUp();
-    await verify({ chain }, watch({ scan }));
+    for (let run = 0; run < 2; run++) await watch({ blockRange: 100 }).catchUp();
+    await verify(watch({ scan }));
+    await expect(watch({ scan }).rescan({ fromBlock, toBlock: fromBlock })).rejects.toThrow(/Another kind/);
     expect(handled).toHaveLength(2_200);
   });
 
-  test("waits for an event that handle may have had", async () => {
-    const { chain, watch, scanOf } = paidWorld();
+  test("waits for an event that handle may have had, until that is final", async () => {
+    const { chain, watch, verify, scanOf, handled } = paidWorld();
     chain.mine(13);
     const handle = () => Promise.reject(new Error("timeout after the credit"));
-    await expect(watch({ scan: ownOf(scanOf([SHOP])), handle }).runOnce()).rejects.toThrow("timeout");
+    await expect(watch({ scan: ownRecords(scanOf([SHOP])), handle }).runOnce()).rejects.toThrow("timeout");
     await expect(watch().reconfigure()).rejects.toThrow(/only it can finish/);
+    await verify(watch({ scan: () => [] }));
+    await verify(watch());
+    expect(handled).toEqual([]);
+  });
+
+  test("waits for a backfill's second read, whose blocks hold forgotten payments", async () => {
+    const { watch, verify, scanOf, startBlock } = paidWorld();
+    const addressBook = memoryAddressBook();
+    const old = watch({ scan: scanOf([SHOP], { addressBook }) });
+    await verify(old);
+    await addressBook.add(TILL, { fromBlock: startBlock });
+    await old.catchUp();
+    await expect(watch({ scan: () => [] }).reconfigure()).rejects.toThrow(/only it can finish/);
   });
 
   test("never gives a verified payment a second id", async () => {
     const world = paidWorld();
     const { watch, scanOf, startBlock, amounts } = world;
-    await verify(world, watch({ scan: ownOf(scanOf([SHOP])) }));
+    await world.verify(watch({ scan: ownRecords(scanOf([SHOP])) }));
     const addressBook = memoryAddressBook();
     const watcher = watch({ scan: scanOf([SHOP], { addressBook }) });
     await expect(watcher.reconfigure({ fromBlock: startBlock })).rejects.toThrow(/cannot go back/);

@@ -2,7 +2,7 @@ import type { ChainReader } from "../adapters/chain-reader.ts";
 import { FREE_BLOCKS } from "../adapters/create-source.ts";
 import type { BlockHeader } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
-import { wasWatched } from "../jobs/book-intake.ts";
+import { type BookIntake, wasWatched } from "../jobs/book-intake.ts";
 import type { Tally } from "../jobs/job.ts";
 import { addReread } from "../jobs/job-list.ts";
 import { hasManyPrints } from "../jobs/prints.ts";
@@ -31,8 +31,8 @@ export interface Pass {
   signal: AbortSignal;
 }
 
-/** `crowded`: the second reads must catch up before more is remembered. */
-export type PassResult = "read" | "rewound" | "crowded";
+/** `crowded`: the second reads must catch up before more is remembered. `new-book`: that must be taken in first. */
+export type PassResult = "read" | "rewound" | "crowded" | "new-book";
 
 interface Parts<Record> {
   ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "displaced">;
@@ -42,6 +42,7 @@ interface Parts<Record> {
   handOver: HandOver<Record>;
   reverts: Reverts;
   rewinder: Rewinder;
+  intake: Pick<BookIntake, "hasNewBook">;
   hints: Pick<Hints<Record>, "compare">;
   monitor: Pick<Monitor, "committed">;
 }
@@ -92,6 +93,7 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
     if (!source.repeats) await reverts.revertOrphans(view.head, signal);
 
     for await (const range of rangesOf(pass, idle ? [] : await ledger.displaced())) {
+      if (parts.intake.hasNewBook) return "new-book";
       if (range.parent && range.parent.hash !== ledger.checkpoint.blockHash) return rewinder.recover(signal);
       await commit(range, pass);
       const behind = range.end.number <= view.history && range.end.number < view.confirmed;

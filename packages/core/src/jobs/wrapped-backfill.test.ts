@@ -1,0 +1,66 @@
+import { memoryAddressBook, repeatable, usdcBaseScan } from "chain-watcher";
+import { testAddress } from "chain-watcher/testing";
+import { describe, expect, test, vi } from "vitest";
+import { onLogs } from "../../../../test/support/watch-transfers.ts";
+import { ownRecords, SHOP, watchedChain } from "../../../../test/support/watcher.ts";
+
+const [ANN, STRANGER] = ["ann", "stranger"].map(testAddress);
+
+function withBook() {
+  const [world, addressBook] = [watchedChain({ finalityDepth: 100 }), memoryAddressBook()];
+  const inner = usdcBaseScan({ provider: world.chain.provider, addresses: [SHOP], addressBook });
+  return { ...world, addressBook, inner };
+}
+
+describe.each([
+  ["a scan with state", (scan) => scan],
+  ["a repeatable one", repeatable],
+])("wrapped in %s", (_name, declare) => {
+  test("a first start hands its history over once", async () => {
+    const { chain, watch, inner, addressBook, startBlock, handled } = withBook();
+    await addressBook.add(ANN, { fromBlock: startBlock });
+    for (let amount = 1; amount <= 1_100; amount++) chain.pay({ to: ANN, amount }, { to: STRANGER, amount });
+    chain.mine(300);
+    await watch({ scan: declare(ownRecords(inner)) }).catchUp();
+    expect(handled).toHaveLength(1_100);
+  });
+
+  test("a backfill over another address's payment is verified", async () => {
+    const { chain, watch, verify, inner, addressBook, startBlock, amounts } = withBook();
+    const watcher = watch({ scan: declare((range) => inner(range)) });
+    chain.pay({ to: SHOP, amount: 1 }, { to: ANN, amount: 2 });
+    chain.mine(20);
+    await watcher.catchUp();
+    chain.mine(200);
+    await addressBook.add(ANN, { fromBlock: startBlock });
+    await verify(watcher);
+    expect([amounts().sort(), watcher.status().jobs]).toEqual([["1", "2"], []]);
+  });
+
+  test("a backfill reads twice all that it can name, and its job stays on the rest", async () => {
+    const { chain, watch, verify, inner, addressBook, startBlock, amounts } = withBook();
+    const watcher = watch({ scan: declare(ownRecords(inner)) });
+    for (const amounts of [[6], [7, 9], [8]]) {
+      chain.pay(...amounts.map((amount) => ({ to: amount === 9 ? STRANGER : ANN, amount })));
+      chain.mine();
+    }
+    chain.pay({ to: SHOP, amount: 1 });
+    await verify(watcher);
+    await addressBook.add(ANN, { fromBlock: startBlock });
+    onLogs(chain.provider, (_, serve) => serve().filter(({ data }) => Number(data) !== 6));
+    watcher.on("error", () => onLogs(chain.provider));
+    await expect(watcher.catchUp()).rejects.toThrow(`in block ${startBlock + 1}`);
+    expect(watcher.status().jobs).toMatchObject([{ kind: "backfill", toBlock: startBlock + 1 }]);
+    await watcher.dropJob(watcher.status().jobs[0].id);
+    await verify(watcher);
+    expect(amounts().sort()).toEqual(["1", "6", "8"]);
+  });
+});
+
+test("a second book is warned of, once", async () => {
+  const { chain, watch, verify, inner } = withBook();
+  const other = usdcBaseScan({ provider: chain.provider, addressBook: memoryAddressBook() });
+  const warn = vi.fn();
+  await verify(watch({ scan: async (range) => [...(await inner(range)), ...(await other(range))], logger: { warn } }));
+  expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining("Share one book")]]);
+});
