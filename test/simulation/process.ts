@@ -53,6 +53,8 @@ function wireByHand({ scenario, world, merchant, mortal: { guard, guardStore }, 
   const watcher = createChainWatcher({
     ...common,
     parkAfter,
+    // Guarded apart from its store, a database's book looks like a second one.
+    addressBook: scenario.scan === "wrapped" && store.session ? addressBook : undefined,
     checkpointStore: store,
     scan: SCANS[scenario.scan].create({
       provider: common.provider,

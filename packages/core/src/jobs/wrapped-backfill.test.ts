@@ -1,6 +1,6 @@
 import { memoryAddressBook, repeatable, usdcBaseScan } from "chain-watcher";
 import { testAddress } from "chain-watcher/testing";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { onLogs } from "../../../../test/support/watch-transfers.ts";
 import { ownRecords, SHOP, watchedChain } from "../../../../test/support/watcher.ts";
 
@@ -57,10 +57,13 @@ describe.each([
   });
 });
 
-test("a second book is warned of, once", async () => {
-  const { chain, watch, verify, inner } = withBook();
-  const other = usdcBaseScan({ provider: chain.provider, addressBook: memoryAddressBook() });
-  const warn = vi.fn();
-  await verify(watch({ scan: async (range) => [...(await inner(range)), ...(await other(range))], logger: { warn } }));
-  expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining("Share one book")]]);
+test("a second book is refused once it needs a backfill", async () => {
+  const { chain, watch, verify, inner, startBlock } = withBook();
+  const addressBook = memoryAddressBook();
+  const other = usdcBaseScan({ provider: chain.provider, addressBook });
+  const watcher = watch({ scan: async (range) => [...(await inner(range)), ...(await other(range))] });
+  await addressBook.add(STRANGER);
+  await verify(watcher);
+  await addressBook.add(ANN, { fromBlock: startBlock });
+  await expect(verify(watcher)).rejects.toThrow("second address book");
 });

@@ -7,7 +7,6 @@ import type { StoreRecords } from "../adapters/store.ts";
 import type { BookIntake } from "../jobs/book-intake.ts";
 import { formerFilter } from "../memory/filters.ts";
 import type { Ledger } from "../memory/ledger.ts";
-import type { Monitor } from "../status/monitor.ts";
 import { ChainWatcherError, wrapError } from "../support/errors.ts";
 import { describeError, redactorOf } from "../support/redact.ts";
 import type { Span } from "../support/spans.ts";
@@ -39,12 +38,11 @@ interface Parts<Record> {
   chain: ChainReader;
   ledger: Pick<Ledger<unknown>, "find" | "recall" | "current" | "checkpoint">;
   intake: Pick<BookIntake, "follows">;
-  monitor: Pick<Monitor, "turnedBookAway">;
   stored: Pick<StoreRecords, "notes"> | undefined;
 }
 
 export function createRecordReader<Record>(
-  { source, chain, ledger, intake, monitor, stored }: Parts<Record>,
+  { source, chain, ledger, intake, stored }: Parts<Record>,
   known: () => Naming<Record> & { startBlock: number; book: BookProgress },
 ): RecordReader<Record> {
   /** The last one that a job asked for. */
@@ -61,7 +59,7 @@ export function createRecordReader<Record>(
   function contextFor(options: ReadOptions): ScanContext {
     const header = cacheHeaders((number) => chain.header(number, options.signal));
     const { startBlock, book } = known();
-    const progressWith = (feed: AddressFeed) => (intake.follows(feed) ? book : void monitor.turnedBookAway());
+    const progressWith = (feed: AddressFeed) => (intake.follows(feed) ? book : undefined);
     return { reread: 0, expected: [], ...options, startBlock, progressWith, header };
   }
 

@@ -48,7 +48,6 @@ export class Monitor {
   #phase: Phase = "stopped";
   #lastError: WatcherStatus["lastError"] = null;
   #advancedAt = performance.now();
-  #hasSeenSecondBook = false;
   /** Each trouble is logged once, until it has passed. */
   #reported = new Set<string>();
 
@@ -173,16 +172,6 @@ export class Monitor {
       "warn",
       { from, to },
       "A second read found events that the provider had left out, so all were handled again",
-    );
-  }
-
-  turnedBookAway(): void {
-    if (this.#hasSeenSecondBook) return;
-    this.#hasSeenSecondBook = true;
-    this.#log(
-      "warn",
-      {},
-      "The scan reads an address book besides the watcher's, and a watcher backfills only one. Share one book",
     );
   }
 

@@ -17,6 +17,8 @@ export interface AddressSet {
 export class WatchList {
   /** The book's version that the mirror has reached. */
   version = 0;
+  /** Whether any change has had a `fromBlock`. */
+  hasFirstBlocks = false;
 
   readonly #configured: Configured;
   readonly #book: AddressBook | undefined;
@@ -57,6 +59,7 @@ export class WatchList {
   #apply(change: AddressChange): void {
     const { address, label, fromBlock, version, removed } = change;
     this.version = version;
+    this.hasFirstBlocks ||= fromBlock !== undefined;
     if (removed && version <= this.#progress.retired) {
       this.#drop(address);
       return;

@@ -3,6 +3,7 @@ import {
   ambientContext,
   type BlockRange,
   type BookProgress,
+  ChainWatcherError,
   isLogId,
   REPLICA_LAG,
   type ScanContext,
@@ -39,6 +40,7 @@ export function directScan(coverage: Coverage, book: AddressBook | undefined) {
     const { progressWith, addedAfter, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
     const progress = book && progressWith?.(book);
     await (progress ? list.sync(progress) : syncAlone(signal));
+    if (progressWith && !progress && list.hasFirstBlocks) throw secondBook();
     const follows = book && expected.length > 0 ? followRemoved(expected) : undefined;
     // Versions mean nothing in another book.
     const narrowed = { addedAfter: progress && addedAfter };
@@ -52,6 +54,12 @@ export function directScan(coverage: Coverage, book: AddressBook | undefined) {
       );
     return readDirectly(pool, read, range, given);
   };
+}
+
+function secondBook(): ChainWatcherError {
+  const message =
+    "The scan reads a second address book, whose fromBlock the watcher cannot backfill. Use one book object for all of its scans, and give that to the watcher as addressBook.";
+  return new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["addressBook"] });
 }
 
 /** A wrapper's record stands for its transfer, or failing that its transaction, or failing that its addresses. */
