@@ -6,7 +6,7 @@ import { build } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Loads the simulation as one bundle, which runs faster than through a loader. A `mutation` edits one source file first. */
+/** Loads the simulation as one bundle, which runs faster than through a loader. A `mutation` edits the source first. */
 export async function loadSimulation(name, mutation) {
   const outfile = join(ROOT, "node_modules/.cache/simulation", `${name.replaceAll(/\W+/g, "-")}.mjs`);
   const sources = {
@@ -18,10 +18,11 @@ export async function loadSimulation(name, mutation) {
         return { path: join(ROOT, "packages", path.split("/")[1] ?? "main", "src/index.ts") };
       });
       bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        if (!mutation || path !== join(ROOT, "packages", mutation.file)) return undefined;
+        const edit = [mutation, mutation?.backedBy].find((each) => each && path === join(ROOT, "packages", each.file));
+        if (!edit) return undefined;
         const source = readFileSync(path, "utf8");
-        assert.ok(source.includes(mutation.find), `${mutation.file} no longer contains: ${mutation.find}`);
-        return { contents: source.replace(mutation.find, mutation.replace), loader: "ts" };
+        assert.ok(source.includes(edit.find), `${edit.file} no longer contains: ${edit.find}`);
+        return { contents: source.replace(edit.find, edit.replace), loader: "ts" };
       });
     },
   };

@@ -6,12 +6,16 @@ const lifeCycle = (...change) => edit("outbox/src/records/life-cycle.ts", ...cha
 
 /**
  * Each entry edits one safeguard out of the source. The merchant's books must then be wrong.
+ * Where another would make up for it, `backedBy` edits that out too.
  * `firstSeed` saves time: the search begins where it last ended.
  */
 export const SAFEGUARDS = {
   "ids hold no position": core("records/event-id", "return `${stem}-0`;", "return `${stem}-0${blockHash}`;"),
   "a record keeps its id beside other siblings": core("records/recognise", "known.length === 0", "true"),
-  "the blocks of a hidden reorg are read twice": core("jobs/read-job", "|| !shallow) return", "|| true) return", 36),
+  "the previous anchor is checked after a scan": {
+    ...core("tip/follow-tip", "if (range.parent &&", "if (false &&", 36),
+    backedBy: core("jobs/read-job", "|| !shallow) return", "|| true) return"),
+  },
   "every block is read twice": core("tip/follow-tip", "return addReread(noted,", "return noted; (0,"),
   "a backfill is read twice": core("jobs/read-job", "(step, { advance });", "(step, {});", 1165),
   "events are remembered before they are handled": core(

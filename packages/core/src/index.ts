@@ -60,6 +60,7 @@ export {
 export { abortable, childSignal, onAbort } from "./support/cancellation.ts";
 export { createEmitter, type Emitter, type Subscribe } from "./support/emitter.ts";
 export { ChainWatcherError, type ErrorCode, guarded, hasCode, wrapError } from "./support/errors.ts";
+export { groupBy } from "./support/group-by.ts";
 export { LearnedLimit } from "./support/learned-limit.ts";
 export { defaultLogger, type Logger } from "./support/logger.ts";
 export { aFunction, milliseconds, parseOptions, wholeNumber } from "./support/parse-options.ts";

@@ -1,9 +1,10 @@
 import type { RememberedEvent } from "../memory/event.ts";
+import { groupBy } from "../support/group-by.ts";
 import { contains, type Span } from "../support/spans.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import { transactionIn } from "./event-id.ts";
 import type { Memory } from "./plan-tasks.ts";
-import { groupBy, subjectsAgree } from "./recognise.ts";
+import { subjectsAgree } from "./recognise.ts";
 
 type Test<Record> = (found: Found<Record>, event: RememberedEvent) => boolean;
 type Placed = Pick<RememberedEvent, "blockNumber" | "earliest">;

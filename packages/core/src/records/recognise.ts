@@ -1,6 +1,7 @@
 import { toWholeNumber } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
 import type { Marks, RememberedEvent } from "../memory/event.ts";
+import { groupBy } from "../support/group-by.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import { countOf, isLogId, stemOf } from "./event-id.ts";
 import { traitsAgree } from "./fingerprint.ts";
@@ -54,15 +55,6 @@ const mayHaveChanged: Test = ({ found }, event) =>
 /** The surest first. */
 const BY_CONTENT: Test[][] = [[sameContent, samePosition], [sameContent], [sameTraits, samePosition], [sameTraits]];
 const TESTS: Test[][] = [...BY_CONTENT, [samePosition, sameParties], [mayHaveChanged, sameParties]];
-
-export function groupBy<T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 export const groupByStem = <T extends { id: string }>(items: readonly T[]) => groupBy(items, ({ id }) => stemOf(id));
 

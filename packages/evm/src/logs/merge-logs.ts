@@ -1,12 +1,10 @@
-import { ChainWatcherError } from "@chain-watcher/core";
+import { ChainWatcherError, groupBy } from "@chain-watcher/core";
 import type { Log } from "./parse-logs.ts";
 
 /** Puts several answers in chain order. A log that two of them hold is kept once, however each numbered it. */
 export function mergeLogs(answers: readonly Log[][]): Log[] {
-  const versionsByBlock = new Map<number, Log[][]>();
-  for (const answer of answers) {
-    for (const [block, logs] of groupBy(answer, (log) => log.blockNumber)) append(versionsByBlock, block, logs);
-  }
+  const blocks = answers.flatMap((answer) => [...groupBy(answer, (log) => log.blockNumber).values()]);
+  const versionsByBlock = groupBy(blocks, ([log]) => (log as Log).blockNumber);
   const merged: Log[] = [];
   for (const [, versions] of [...versionsByBlock].sort(([a], [b]) => a - b)) {
     for (const log of mergeBlock(versions)) merged.push(log);
@@ -62,18 +60,6 @@ function byPosition(a: Log, b: Log): number {
 
 function sameContent(a: Log, b: Log): boolean {
   return a.address === b.address && a.data === b.data && String(a.topics) === String(b.topics);
-}
-
-function groupBy<Key>(logs: readonly Log[], keyOf: (log: Log) => Key): Map<Key, Log[]> {
-  const groups = new Map<Key, Log[]>();
-  for (const log of logs) append(groups, keyOf(log), log);
-  return groups;
-}
-
-function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }
 
 function conflict(what: string): ChainWatcherError {
