@@ -17,7 +17,7 @@ export const SAFEGUARDS = {
     backedBy: core("jobs/read-job", "|| !shallow) return", "|| true) return"),
   },
   "every block is read twice": core("tip/follow-tip", "return addReread(noted,", "return noted; (0,"),
-  "a backfill is read twice": core("jobs/read-job", "(step, { advance });", "(step, {});", 1165),
+  "a backfill is read twice": core("jobs/read-job", "(step, { advance });", "(step, {});", 1299),
   "events are remembered before they are handled": core(
     "records/hand-over",
     "await writeAhead(parts, tasks);",

@@ -1,4 +1,4 @@
-import type { Baseline } from "@chain-watcher/core";
+import { type Baseline, groupBy } from "@chain-watcher/core";
 import {
   type Account,
   addressesOf,
@@ -48,12 +48,8 @@ export async function openBaselines(audit: TokenAudit, readings: readonly Readin
 
 /** Newest first. */
 function byOpeningBlock(lines: Reading[]): [number, Reading[]][] {
-  const groups = new Map<number, Reading[]>();
-  for (const line of lines) {
-    // The genesis block has no logs, so its balances can stand for those before it.
-    const opening = Math.max(0, line.firstBlock - 1);
-    if (!groups.get(opening)?.push(line)) groups.set(opening, [line]);
-  }
+  // The genesis block has no logs, so its balances can stand for those before it.
+  const groups = groupBy(lines, ({ firstBlock }) => Math.max(0, firstBlock - 1));
   return [...groups].sort(([a], [b]) => b - a);
 }
 
