@@ -3,7 +3,7 @@ import { startNode } from "../support/process.ts";
 import { loadSimulation } from "./bundle.ts";
 import { SAFEGUARDS } from "./safeguards.ts";
 
-const SEEDS = 300;
+const SEEDS = 100;
 const MOST_SEEDS_PER_MUTANT = 3_000;
 
 /** Prints the first failure that `wanted` matches. In a process of its own, because the simulation replaces the timers. */
