@@ -3,14 +3,14 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { checkBooks } from "../../scripts/demo/check-books.ts";
-import { startScript } from "../support/process.ts";
+import { startSource } from "../support/process.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { printed } from "./support.ts";
 
 function startDemo() {
   const TMPDIR = scratchFolder();
   const leftovers = () => readdirSync(TMPDIR).filter((name) => name.startsWith("chain-watcher"));
-  return { demo: startScript("scripts/demo/main.ts", [], { env: { TMPDIR } }), leftovers };
+  return { demo: startSource("scripts/demo/main.ts", [], { env: { TMPDIR } }), leftovers };
 }
 
 test("the demo shows the stages, a crash and corrections, matches the balance, and cleans up", {

@@ -25,6 +25,10 @@ export function startNode(args, { env = {}, cwd = ROOT } = {}) {
 /** Starts the built CLI. */
 export const startCli = (args, options) => startNode([`${ROOT}dist/cli.js`, ...args], options);
 
-/** Starts a TypeScript file, given relative to the repository. It imports the build as `chain-watcher`. */
+/** Starts a script that `build.ts` has bundled, given relative to the repository. It imports the build as `chain-watcher`. */
 export const startScript = (path, args, options) =>
+  startNode([`${ROOT}.cache/scripts/${path.replace(/\.ts$/, ".js")}`, ...args], options);
+
+/** Starts a TypeScript file through tsx, as its users do. */
+export const startSource = (path, args, options) =>
   startNode(["--import", import.meta.resolve("tsx"), ROOT + path, ...args], options);
