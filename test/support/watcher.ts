@@ -7,6 +7,12 @@ export const SHOP = testAddress("shop");
 /** Wraps a token scan, so that the watcher must name its records. */
 export const ownRecords = (inner) => async (range) => (await inner(range)).map(({ eventId, ...transfer }) => transfer);
 
+/** Leaves of a plain store's verified events what checkpoint format 1 did. */
+export function forgetIds(store) {
+  const { keptIds, ...checkpoint } = store.load("test");
+  if (keptIds) store.save("test", { ...checkpoint, forgottenThrough: checkpoint.verifiedBlock });
+}
+
 /** A simulated chain, and watchers of its shop that share one store and record what they are told. */
 export function watchedChain(chainOptions = {}) {
   const chain = createTestChain(chainOptions);
@@ -58,5 +64,8 @@ export function watchedChain(chainOptions = {}) {
   }
 
   const amounts = () => seen.handled.map(({ amountAtomic }) => amountAtomic);
-  return { chain, startBlock, store, ...seen, watch, payAndConfirm, reorg, verify, amounts };
+  /** The same in the books of a handler that takes each id once. */
+  const credits = () =>
+    [...new Map(seen.handled.toReversed().map(({ eventId, amountAtomic }) => [eventId, amountAtomic])).values()].sort();
+  return { chain, startBlock, store, ...seen, watch, payAndConfirm, reorg, verify, amounts, credits };
 }

@@ -1,9 +1,20 @@
+export interface BookChange {
+  address: string;
+  version: number;
+  fromBlock?: number | undefined;
+  removed: boolean;
+}
+
+/** The entries that a book held at a start: their highest first block, and a digest of them in any order. */
+export interface Filling {
+  furthest: number;
+  digest: number;
+}
+
 /** What a watcher needs to know of an address book: when it changed, and how far back that reaches. */
 export interface AddressFeed {
   /** The changes with a version above `version`, lowest first, in pages. */
-  changesSince(
-    version: number,
-  ): AsyncIterable<readonly { version: number; fromBlock?: number | undefined; removed: boolean }[]>;
+  changesSince(version: number): AsyncIterable<readonly BookChange[]>;
   /** Tells `listener`, which is held weakly, of each `add` in this process: its earliest block, or infinity. */
   onAdd(listener: (fromBlock: number) => void): void;
 }
@@ -18,6 +29,8 @@ export interface BookProgress {
   marks: { version: number; from: number; until: number }[];
   /** In the changes up to `version`, a first block above `beyond` cannot have been meant for this chain. */
   misdated?: { version: number; beyond: number };
+  /** So that a book which is filled anew with the same entries needs no backfill for them. */
+  filledWith?: Filling;
 }
 
 export const UNREAD_BOOK: BookProgress = { version: 0, retired: 0, marks: [] };

@@ -59,6 +59,8 @@ export interface Source<Record> {
    * a revert must come before the reads that are to find it again.
    */
   readonly repeats: boolean;
+  /** So does a read that is narrowed to new addresses, for the events that it is told to expect. */
+  readonly followsExpected?: boolean;
 
   marks(record: Record): Marks;
 

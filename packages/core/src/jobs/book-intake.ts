@@ -4,34 +4,26 @@ import type { Checkpoint } from "../memory/checkpoint.ts";
 import type { Found } from "../records/describe-records.ts";
 import { guarded } from "../support/errors.ts";
 import { REPLICA_LAG } from "../tip/chain-view.ts";
+import { beginNews, fillingAfter, firstNeeded, NEVER, type News, NO_NEWS, readNews } from "./book-news.ts";
 import { addBackfill, relaxTallies } from "./job-list.ts";
 
 const MAX_MARKS = 128;
 /** A planned first block lies hours or days ahead. */
 const FURTHEST_AHEAD = 1_000_000;
-const NEVER = Number.POSITIVE_INFINITY;
-
-/** For a checkpoint that has reached `since`: the changes after `base`, up to `version`, have first blocks from `fromBlock` to `furthest`. */
-type News = Record<"since" | "base" | "version" | "fromBlock" | "furthest", number>;
-
-const UNKNOWN: News = { since: -1, base: -1, version: -1, fromBlock: NEVER, furthest: -1 };
 
 /** Turns an address book's changes into jobs, and knows of those that are not on the list yet. */
 export class BookIntake {
-  /** Set from when a wrapped scan shows its book until that is looked at. */
-  hasNewBook = false;
-
   #feed: AddressFeed | undefined;
-  /** Nobody has named a book, and the store's own has been empty so far. */
-  #isVacant: boolean;
+  /** `vacant`: nobody has named a book, and the store's own has been empty so far. `new`: it is yet to be looked at. */
+  #state: "vacant" | "new" | "known";
   readonly #onAdd: (fromBlock: number) => void;
-  #news = UNKNOWN;
+  #news = NO_NEWS;
   /** What this process has added, until a look at the book that began afterwards has ended. */
   #added = { fromBlock: NEVER };
 
   constructor(named: AddressFeed | undefined, stored: AddressFeed | undefined, onAdd: () => void) {
     this.#feed = named ?? stored;
-    this.#isVacant = !named;
+    this.#state = named ? "new" : "vacant";
     this.#onAdd = (fromBlock) => {
       this.#added = { fromBlock: Math.min(this.#added.fromBlock, fromBlock) };
       onAdd();
@@ -39,50 +31,44 @@ export class BookIntake {
     this.#feed?.onAdd(this.#onAdd);
   }
 
+  get hasNewBook(): boolean {
+    return this.#state === "new";
+  }
+
   /** Whether this is the watcher's book. A wrapper hides its scan's until the first read, so a vacancy goes to that. */
   follows(feed: AddressFeed): boolean {
-    if (this.#isVacant && feed !== this.#feed) {
-      this.#feed = feed;
-      this.hasNewBook = true;
-      feed.onAdd(this.#onAdd);
-    }
-    this.#isVacant = false;
-    return feed === this.#feed;
+    if (this.#state !== "vacant") return feed === this.#feed;
+    this.#state = feed === this.#feed ? "known" : "new";
+    if (this.hasNewBook) feed.onAdd(this.#onAdd);
+    this.#feed = feed;
+    return true;
   }
 
   /** The earliest block that an addition needs, if no job says so yet. */
   firstBlock({ version }: BookProgress): number {
-    const { since, version: newest, fromBlock } = this.#news;
-    return Math.min(this.#added.fromBlock, since === version || newest > version ? fromBlock : NEVER);
+    const { since, version: newest } = this.#news;
+    return Math.min(this.#added.fromBlock, since === version || newest > version ? firstNeeded(this.#news) : NEVER);
   }
 
   /** Reads the changes that the checkpoint has not taken in, and says whether any is new. */
-  async look({ version: since }: BookProgress): Promise<boolean> {
-    const [added, feed, wasVacant] = [this.#added, this.#feed, this.#isVacant];
-    this.hasNewBook = false;
-    const reading = <T>(task: () => Promise<T>) => guarded("STORE_FAILED", "Reading the address book failed", task);
-    const news = since === this.#news.since ? { ...this.#news } : await reading(() => noNews(feed, since));
-    const before = news.version;
-    await reading(async () => {
-      for await (const page of feed?.changesSince(before) ?? []) {
-        for (const { version, fromBlock, removed } of page) {
-          news.version = version;
-          if (removed || fromBlock === undefined) continue;
-          news.fromBlock = Math.min(news.fromBlock, fromBlock);
-          news.furthest = Math.max(news.furthest, fromBlock);
-        }
-      }
-    });
+  async look(progress: BookProgress): Promise<boolean> {
+    const [added, feed, state, last] = [this.#added, this.#feed, this.#state, this.#news];
+    const reading = (task: () => Promise<News>) => guarded("STORE_FAILED", "Reading the address book failed", task);
+    const before =
+      progress.version === last.since ? last : await reading(() => beginNews(feed, progress, state === "new"));
+    const news = await reading(() => readNews(feed, before));
     // The checkpoint's progress may be with a book that is yet to be shown.
-    this.#news = wasVacant && news.version === 0 ? UNKNOWN : news;
-    this.#isVacant &&= news.version === 0;
+    const staysVacant = state === "vacant" && news.version === 0;
+    this.#news = staysVacant ? NO_NEWS : news;
+    if (!staysVacant && feed === this.#feed) this.#state = "known";
     if (added === this.#added) this.#added = { fromBlock: NEVER };
-    return news.version > before;
+    return news.version > before.version;
   }
 
   /** The checkpoint with the changes last looked at, or nothing if there were none. They were made by the block that `head` gives now. */
   async adopt(checkpoint: Checkpoint, head: () => Promise<number>): Promise<Checkpoint | undefined> {
-    const { since, base, version, fromBlock, furthest } = this.#news;
+    const news = this.#news;
+    const { since, base, version, furthest } = news;
     if (since !== checkpoint.book.version || version === since) return undefined;
     const [book, cursor] = [base === since ? checkpoint.book : UNREAD_BOOK, checkpoint.blockNumber];
     const until = (await head()) + REPLICA_LAG;
@@ -90,16 +76,20 @@ export class BookIntake {
     const misdated = furthest > until + FURTHEST_AHEAD && {
       misdated: { version, beyond: Math.min(until + FURTHEST_AHEAD, book.misdated?.beyond ?? NEVER) },
     };
-    const adopted = relaxTallies({ ...checkpoint, book: { ...book, version, marks, ...misdated } });
-    return fromBlock <= cursor ? addBackfill(adopted, { from: fromBlock, to: cursor }, base) : adopted;
+    const { filledWith: _last, ...kept } = book;
+    const filledWith = fillingAfter(book, news);
+    const adopted = relaxTallies({
+      ...checkpoint,
+      book: { ...kept, version, marks, ...misdated, ...(filledWith && { filledWith }) },
+    });
+    const backfill = {
+      from: firstNeeded(news),
+      to: cursor,
+      addedAfter: base,
+      ...(news.refill && { refill: true as const }),
+    };
+    return backfill.from <= cursor ? addBackfill(adopted, backfill) : adopted;
   }
-}
-
-/** Versions only rise, so a book that has not reached the checkpoint's is another book, and is read from its start. */
-async function noNews(feed: AddressFeed | undefined, since: number): Promise<News> {
-  const pages = since > 0 ? feed?.changesSince(since - 1)[Symbol.asyncIterator]() : undefined;
-  const base = pages && !(await pages.next()).done ? since : 0;
-  return { ...UNKNOWN, since, base, version: base };
 }
 
 /** The next mark stands in for one that is dropped, which only keeps a removed address watched for longer. */

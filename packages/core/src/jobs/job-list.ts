@@ -35,9 +35,16 @@ export function finishBlocks<List extends JobList>(list: List, id: number, done:
   return lengthOf(after) > 0 ? addJob(rest, after) : rest;
 }
 
+/** A tally is of all of a job's blocks, so it goes before any are taken off. */
+export const dropTally = <List extends JobList>(list: List, id: number): List =>
+  replaceJob(list, id, (job) => {
+    const { tally: _tally, ...untallied } = job as JobOf<"reread">;
+    return [untallied];
+  });
+
 /** Ends a job at the last record that it cannot name. The blocks after that become a job of their own. */
 export function endAtUnnamed<List extends JobList>(list: List, id: number, last: number): List {
-  const split = finishBlocks(list, id, { from: last + 1, to: last });
+  const split = finishBlocks(dropTally(list, id), id, { from: last + 1, to: last });
   return replaceJob(split, id, (job) => [{ ...job, unnamed: true }]);
 }
 
@@ -61,14 +68,14 @@ export const relaxTallies = <List extends JobList>(list: List): List => ({
 const withoutMinimum = (job: Job): Job =>
   job.kind === "reread" && job.tally ? { ...job, tally: { ...job.tally, count: 0 } } : job;
 
-export function addBackfill<List extends JobList>(list: List, span: Span, addedAfter: number): List {
+export function addBackfill<List extends JobList>(list: List, backfill: Omit<JobOf<"backfill">, "id" | "kind">): List {
   const last = jobsOf(list, "backfill")
     .slice(MAX_BACKFILLS - 1)
     .at(-1);
-  if (!last || last.failures || last.former) return addJob(list, { kind: "backfill", ...span, addedAfter });
+  if (!last || last.failures || last.former || last.refill !== backfill.refill)
+    return addJob(list, { kind: "backfill", ...backfill });
   // Under a new id, so that a read that began without the new addresses finishes none of it.
-  const from = Math.min(last.from, span.from);
-  return addJob(dropJob(list, last.id), { ...last, from, to: span.to });
+  return addJob(dropJob(list, last.id), { ...last, from: Math.min(last.from, backfill.from), to: backfill.to });
 }
 
 type Reread = Omit<JobOf<"reread">, "id" | "kind">;

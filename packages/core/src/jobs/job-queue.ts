@@ -2,7 +2,7 @@ import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import { lengthOf, type Span } from "../support/spans.ts";
 import type { ChainView } from "../tip/chain-view.ts";
-import { jobsOf } from "./job.ts";
+import { jobsOf, narrowingOf } from "./job.ts";
 import { hasManyPrints } from "./prints.ts";
 import { isReading, type ReadingJob, type Step } from "./read-job.ts";
 
@@ -64,7 +64,7 @@ export class JobQueue {
   spanOf(job: ReadingJob, view: ChainView, due: Span = job): Span {
     if (isIndivisible(job)) return { from: job.from, to: job.to };
     const { count = 0, newestFirst = false } = this.#setbacks.get(job.id) ?? {};
-    const reach = this.#source.reach({ addedAfter: "addedAfter" in job ? job.addedAfter : undefined });
+    const reach = this.#source.reach({ addedAfter: narrowingOf(job) });
     // Each failure halves the next try, in case the provider silently cuts long answers short.
     const blocks = Math.ceil(Math.min(lengthOf(due), reach) / 2 ** Math.min(count, 20));
     const from = newestFirst ? due.to - blocks + 1 : due.from;

@@ -20,7 +20,8 @@ interface Narrowed {
  * Work behind the cursor. `from` and `to` are the blocks that are left, and `verifiedBlock` stays below them.
  *
  * - `reread`: the second read. `shallow` blocks were first read while a reorg could still replace them.
- * - `backfill`: the first read for new addresses or settings.
+ * - `backfill`: the first read for new addresses or settings. In a `refill`, for a book that was filled anew at a
+ *   start, most of them are not new.
  * - `rescan`: one more read, on request.
  * - `retry`: a parked event.
  * - `rewind`: an operator's. `from` is the first block to replay.
@@ -33,7 +34,7 @@ export type JobRequest = Span & {
   unnamed?: true;
 } & (
     | ({ kind: "reread"; tally?: Tally; shallow?: true } & Narrowed)
-    | ({ kind: "backfill" } & Narrowed)
+    | ({ kind: "backfill"; refill?: true } & Narrowed)
     | { kind: "rescan" }
     | { kind: "retry"; eventId: string }
     | { kind: "rewind" }
@@ -58,6 +59,8 @@ export interface JobList {
 
 export const jobsOf = <Kind extends Job["kind"]>({ jobs }: JobList, kind: Kind) =>
   jobs.filter((job): job is JobOf<Kind> => job.kind === kind);
+
+export const narrowingOf = (job: Job): number | undefined => ("addedAfter" in job ? job.addedAfter : undefined);
 
 /** The first block that any job is about, or infinity. */
 export const firstOpenBlock = ({ jobs }: JobList): number => Math.min(...jobs.map(({ from }) => from));

@@ -7,7 +7,7 @@ import { wasReadOnThisFork } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { BLOCKS_AT_ONCE, findOrphans } from "../records/find-orphans.ts";
 import type { Delivery, HandOver } from "../records/hand-over.ts";
-import { findLostIds } from "../records/lost-ids.ts";
+import { type Doubt, findLostIds } from "../records/lost-ids.ts";
 import type { Read, RecordReader } from "../records/read-records.ts";
 import { recognise } from "../records/recognise.ts";
 import type { Monitor } from "../status/monitor.ts";
@@ -16,8 +16,8 @@ import { contains, type Span } from "../support/spans.ts";
 import type { ChainView } from "../tip/chain-view.ts";
 import type { Rewinder } from "../tip/rewind.ts";
 import { wasWatched } from "./book-intake.ts";
-import { type Job, type JobOf, jobsOf, type Tally } from "./job.ts";
-import { addReread, dropJob, endAtUnnamed, finishBlocks, replaceJob } from "./job-list.ts";
+import { type Job, type JobOf, jobsOf, narrowingOf, type Tally } from "./job.ts";
+import { addReread, dropJob, dropTally, endAtUnnamed, finishBlocks } from "./job-list.ts";
 import { shiftedEvents } from "./prints.ts";
 import { tallyOf } from "./tally.ts";
 
@@ -34,14 +34,14 @@ export interface Step<Kind extends ReadingJob = ReadingJob> {
 }
 
 interface Parts<Record> {
-  ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "recall" | "commit" | "recallsAll" | "displaced">;
+  ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "recall" | "commit" | "recallsAll" | "displaced" | "keptIds">;
   chain: ChainReader;
   source: Source<Record>;
   records: RecordReader<Record>;
   handOver: HandOver<Record>;
   rewinder: Rewinder;
   derivesIds: boolean;
-  monitor: Pick<Monitor, "differed">;
+  monitor: Pick<Monitor, "differed" | "leftAsTheyWere">;
 }
 
 export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" && job.kind !== "reconfigure";
@@ -57,9 +57,9 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   const repeating = new Set<number>();
 
   function read({ job, span, view, signal }: Step, expected: RememberedEvent[] = []): Promise<Read<Record>> {
-    const reread = job.kind === "backfill" ? 0 : 1 + (job.failures ?? 0);
-    const addedAfter = "addedAfter" in job ? job.addedAfter : undefined;
-    return records.read(span, { signal, settledBlock: view.settled, reread, expected, addedAfter }, job.former);
+    const reread = job.kind === "backfill" && !job.unnamed ? 0 : 1 + (job.failures ?? 0);
+    const options = { signal, settledBlock: view.settled, reread, expected, addedAfter: narrowingOf(job) };
+    return records.read(span, options, job.former);
   }
 
   /** For a job that cannot be done in parts. */
@@ -84,23 +84,41 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     return parts.handOver({ ...delivery, ...formerOf(job), recall: "handled", ...options }, signal);
   }
 
-  /** For blocks whose events may be forgotten. The job ends at the last record that cannot be named, and stays there. */
-  async function readOldBlocks(step: Step, options: Options<Record>): Promise<Finish> {
-    const answer = await read(step);
+  /** For blocks whose ids may be forgotten. If more are by the time of the commit, the step is made again. */
+  async function amongOld(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
+    const forgotten = () => Math.min(ledger.checkpoint.forgottenThrough ?? -1, answer.through);
+    const checked = forgotten();
     const doubt = await findLostIds(parts, answer.found, step.signal);
-    if (!doubt) return () => handOver(step, answer, options);
-    const [lost, through] = [new Set(doubt.lost), (doubt.lost.at(-1) as Found<Record>).blockNumber];
-    const found = answer.found.filter((item) => item.blockNumber <= through && !lost.has(item));
-    const advance = (checkpoint: Checkpoint) => checkpoint;
     return async () => {
-      await ledger.commit({ checkpoint: endAtUnnamed(ledger.checkpoint, step.job.id, through) });
-      await handOver(step, { found, through }, { ...options, advance, remember: true });
-      // A caller who waits is told once the other records have had their second read.
-      throw new ChainWatcherError(step.job.unnamed ? "INVALID_OPTIONS" : "SCAN_FAILED", doubt.problem);
+      if (forgotten() > Math.max(checked, step.span.from - 1)) return;
+      await (doubt ? stopAtLost(step, answer, doubt, options) : handOver(step, answer, options));
     };
   }
 
-  function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
+  /** The job ends at the last record that cannot be named. Nobody is told until the others have had two reads. */
+  async function stopAtLost(step: Step, answer: Read<Record>, doubt: Doubt<Record>, options: Options<Record>) {
+    const { job } = step;
+    const [lost, through] = [new Set(doubt.lost), (doubt.lost.at(-1) as Found<Record>).blockNumber];
+    const found = answer.found.filter((item) => item.blockNumber <= through && !lost.has(item));
+    await ledger.commit({ checkpoint: endAtUnnamed(ledger.checkpoint, job.id, through) });
+    await handOver(step, { found, through }, { ...options, advance: (checkpoint) => checkpoint, remember: true });
+    if (!("refill" in job)) {
+      const advice = "Compare them with your books by hand, then drop the job if the status lists it.";
+      throw new ChainWatcherError(job.unnamed ? "INVALID_OPTIONS" : "SCAN_FAILED", `${doubt.problem} ${advice}`);
+    }
+    if (!job.unnamed) return;
+    parts.monitor.leftAsTheyWere(doubt.problem);
+    await ledger.commit({ checkpoint: dropJob(ledger.checkpoint, job.id) });
+  }
+
+  /** A backfill's is of old blocks, and may be the first to find a record. */
+  async function secondRead(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
+    return narrowingOf(step.job) === undefined
+      ? () => handOver(step, answer, options)
+      : amongOld(step, answer, options);
+  }
+
+  async function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
     const { job, span, view } = step;
     // Blocks that have not settled are still waiting for the tip's second read, which has the whole filter.
     const narrowed = span.from > view.settled || job.addedAfter === undefined ? {} : { addedAfter: job.addedAfter };
@@ -112,7 +130,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
         ...formerOf(job),
         ...(tally && { tally }),
       });
-    return readOldBlocks(step, { advance });
+    return amongOld(step, await read(step), { advance });
   }
 
   function wasMissed(job: JobOf<"reread">): (found: Found<Record>) => boolean {
@@ -132,21 +150,16 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const { count, digest } = tallyOf(found);
     if (count < first.count) throw incomplete(span, first.count - count);
     if (digest === first.digest) return () => ledger.commit({ checkpoint: dropJob(ledger.checkpoint, job.id) });
-    const { tally: _tally, ...untallied } = job;
-    const advance = (checkpoint: Checkpoint, done: Span) =>
-      finishBlocks(
-        replaceJob(checkpoint, job.id, () => [untallied]),
-        job.id,
-        done,
-      );
     // Without a store's records of transfers, nothing says which of them are new.
     const recalls = ledger.recallsAll;
     const naming = recalls ? { wasMissed: wasMissed(job) } : {};
     const ids = new Set(known.map(({ id }) => id));
     const remember = shiftedEvents(first, found, source).filter(({ id }) => !ids.has(id));
+    const advance = (checkpoint: Checkpoint, done: Span) => finishBlocks(dropTally(checkpoint, job.id), job.id, done);
+    const finish = await secondRead(step, { found, through: span.to }, { remember: true, advance, ...naming });
     return async () => {
       if (remember.length > 0) await ledger.commit({ remember });
-      await handOver(step, { found, through: span.to }, { remember: true, advance, ...naming });
+      await finish();
       if (!recalls && first.count > 0) parts.monitor.differed(span);
     };
   }
@@ -172,9 +185,8 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
       return !ids.has(id) && blockNumber <= answer.through && id === (retrying ?? id);
     });
     const { reconfigured, otherKindThrough = -1 } = ledger.checkpoint;
-    // Where the scan is wrapped, a read for new addresses leaves out the known events of all others.
-    const isPartial = "addedAfter" in job && job.addedAfter !== undefined && !source.book;
-    const required = source.repeats && !isPartial && span.from > Math.max(reconfigured?.to ?? -1, otherKindThrough);
+    const repeats = narrowingOf(job) === undefined ? source.repeats : source.followsExpected === true;
+    const required = repeats && span.from > Math.max(reconfigured?.to ?? -1, otherKindThrough);
     const { orphans, lacking } = await explainAbsence(chain, absent, { required, parked: !!retrying }, signal);
     if (orphans.length > 0) return () => parts.rewinder.recoverFrom(orphans, signal);
 
@@ -189,20 +201,18 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
       // The scan may no longer want its parked event. One more read makes sure.
       return retrying && absent.length > 0 ? addReread(rest, { ...done, ...formerOf(job) }) : rest;
     }
+    const options = job.kind === "retry" ? { advance, retrying } : { advance, wasMissed: wasMissed(job) };
+    const finish = await secondRead(step, answer, options);
     return async () => {
-      await handOver(
-        step,
-        answer,
-        job.kind === "retry" ? { advance, retrying } : { advance, wasMissed: wasMissed(job) },
-      );
+      await finish();
       if (lacking) throw incomplete(span, absent.length);
     };
   }
 
-  return (step) => {
+  return async (step) => {
     const { job } = step;
     if (job.kind === "backfill") return backfill({ ...step, job });
-    if (job.kind === "rescan") return readOldBlocks(step, { recall: "replaying" });
+    if (job.kind === "rescan") return amongOld(step, await read(step), { recall: "replaying" });
     return job.kind === "reread" && job.tally ? checkTally({ ...step, job }, job.tally) : reread({ ...step, job });
   };
 }

@@ -3,6 +3,7 @@ import type { Source } from "../adapters/source.ts";
 import { deepestFork, floorOf, withFinality } from "../memory/checkpoint.ts";
 import type { EventState, RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
+import { retire } from "../memory/retire.ts";
 import { findOrphans } from "../records/find-orphans.ts";
 import type { Handlers } from "../records/handlers.ts";
 import type { Callbacks } from "../settings.ts";
@@ -35,7 +36,6 @@ const mayRevert = (job: Job) =>
 /** Returns the function that draws the conclusions from finished jobs: what is final, what is verified, what to forget. */
 export function createSettler<Tx>({ ledger, chain, source, handlers, intake, derivesIds, callbacks }: Parts<Tx>) {
   const breathe = createBreather();
-  const keepsIds = derivesIds && !source.repeats && ledger.recalls;
   let sweptAt = Number.NEGATIVE_INFINITY;
 
   /** Takes the events of these spans, a page at a time. `take` must get them out of these states. */
@@ -69,21 +69,8 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, der
     return items.length;
   }
 
-  async function forget(page: RememberedEvent[]): Promise<number> {
-    const { checkpoint } = ledger;
-    const forgottenThrough = Math.max(checkpoint.forgottenThrough ?? -1, page.at(-1)?.blockNumber ?? -1);
-    await ledger.commit({
-      checkpoint: { ...checkpoint, forgottenThrough },
-      remember: page
-        .filter(({ revision }) => revision)
-        .map(({ memo: _memo, ...event }) => ({ ...event, state: "past" })),
-      forget: page.filter(({ revision }) => !revision).map(({ id }) => id),
-    });
-    return page.length;
-  }
-
-  async function keep(page: RememberedEvent[]): Promise<number> {
-    await ledger.commit({ remember: page.map(({ memo: _memo, ...event }) => ({ ...event, state: "kept" })) });
+  async function letGo(page: RememberedEvent[]): Promise<number> {
+    await ledger.commit(retire({ ledger, source, derivesIds }, ledger.checkpoint, page));
     return page.length;
   }
 
@@ -146,7 +133,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, der
     if (callbacks.onFinal) await drain(["handled"], spansUpTo(final, jobs.filter(mayRevert)), take);
     await verify(view, signal);
     const done: EventState[] = callbacks.onFinal ? ["final"] : ["final", "handled"];
-    await drain(done, spansUpTo(await forgettable(view), ledger.checkpoint.jobs), keepsIds ? keep : forget);
+    await drain(done, spansUpTo(await forgettable(view), ledger.checkpoint.jobs), letGo);
     await forgetRevisions();
   };
 }

@@ -1,8 +1,9 @@
-import { memoryAddressBook, repeatable, usdcBaseScan } from "chain-watcher";
+import { memoryAddressBook, memoryCheckpointStore, repeatable, usdcBaseScan } from "chain-watcher";
+import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import { describe, expect, test } from "vitest";
 import { onLogs } from "../../../../test/support/watch-transfers.ts";
-import { ownRecords, SHOP, watchedChain } from "../../../../test/support/watcher.ts";
+import { forgetIds, ownRecords, SHOP, watchedChain } from "../../../../test/support/watcher.ts";
 
 const [ANN, STRANGER] = ["ann", "stranger"].map(testAddress);
 
@@ -37,22 +38,86 @@ describe.each([
     expect([amounts().sort(), watcher.status().jobs]).toEqual([["1", "2"], []]);
   });
 
-  test("a backfill reads twice all that it can name, and its job stays on the rest", async () => {
-    const { chain, watch, verify, inner, addressBook, startBlock, amounts } = withBook();
-    const watcher = watch({ scan: declare(ownRecords(inner)) });
+  test.each([
+    ["a plain store", memoryCheckpointStore],
+    ["a database", () => sqliteCheckpointStore({ path: ":memory:" })],
+  ])("in %s, a backfill finds a payment that shares a verified batch with another", async (_store, open) => {
+    const { chain, watch, verify, inner, addressBook, startBlock, credits } = withBook();
+    const watcher = watch({ scan: declare(ownRecords(inner)), checkpointStore: open() });
+    chain.pay({ to: ANN, amount: 2 }, { to: SHOP, amount: 1 });
+    // Enough for a repeatable scan's history to be tallied.
+    for (let count = 0; count < 1_010; count++) chain.pay({ to: SHOP, amount: 3 });
+    await verify(watcher);
+    await addressBook.add(ANN, { fromBlock: startBlock });
+    await verify(watcher);
+    expect([credits().filter((amount) => amount !== "3"), watcher.status().jobs]).toEqual([["1", "2"], []]);
+  });
+
+  /** Each start fills a new book. `forgets` says whether the first leaves a checkpoint as 0.1.0 did, with no ids. */
+  async function refillAtEachStart(forgets) {
+    const world = watchedChain({ finalityDepth: 100 });
+    const { chain, startBlock, store, errors } = world;
+    const warnings = [];
+    const logger = { warn: (_, message) => warnings.push(message) };
+    const { hash } = chain.pay({ to: ANN, amount: 1 }, { to: STRANGER, amount: 2 }, { to: SHOP, amount: 3 });
+    for (let start = 0; start < 6; start++) {
+      const addressBook = memoryAddressBook();
+      await addressBook.add(start < 4 ? [ANN, SHOP] : [SHOP], { fromBlock: startBlock });
+      chain.mine(300);
+      await world
+        .watch({ logger, scan: declare(ownRecords(usdcBaseScan({ provider: chain.provider, addressBook }))) })
+        .catchUp();
+      if (forgets) forgetIds(store);
+    }
+    expect([world.amounts(), errors, store.load("test").jobs.filter(({ kind }) => kind !== "reread")]).toEqual([
+      ["1", "3"],
+      [],
+      [],
+    ]);
+    return warnings.filter((warning) => warning.includes(hash));
+  }
+
+  test("a book that is filled anew at each start hands nothing over again", async () => {
+    expect(await refillAtEachStart(false)).toEqual([]);
+  });
+
+  test("nor does it fail where the ids of a batch are forgotten", async () => {
+    expect(await refillAtEachStart(true)).not.toEqual([]);
+  });
+
+  /** Ann is added once the ids of the blocks that paid her are forgotten. Her payment of 7 is part of a batch. */
+  async function addAnnLate(isLeftOut) {
+    const world = withBook();
+    const { chain, store, inner, addressBook, startBlock } = world;
+    const watcher = world.watch({ scan: declare(ownRecords(inner)) });
     for (const amounts of [[6], [7, 9], [8]]) {
       chain.pay(...amounts.map((amount) => ({ to: amount === 9 ? STRANGER : ANN, amount })));
       chain.mine();
     }
     chain.pay({ to: SHOP, amount: 1 });
-    await verify(watcher);
+    await world.verify(watcher);
+    forgetIds(store);
     await addressBook.add(ANN, { fromBlock: startBlock });
-    onLogs(chain.provider, (_, serve) => serve().filter(({ data }) => Number(data) !== 6));
-    watcher.on("error", () => onLogs(chain.provider));
+    onLogs(chain.provider, (_, serve) => serve().filter(({ data }) => !isLeftOut(Number(data))));
+    return { ...world, watcher };
+  }
+
+  test("where ids are forgotten, a backfill reads twice all that it can name, and stays on the rest", async () => {
+    const { watcher, verify, errors, startBlock, amounts } = await addAnnLate(
+      (amount) => amount === 6 && errors.length === 0,
+    );
     await expect(watcher.catchUp()).rejects.toThrow(`in block ${startBlock + 1}`);
     expect(watcher.status().jobs).toMatchObject([{ kind: "backfill", toBlock: startBlock + 1 }]);
     await watcher.dropJob(watcher.status().jobs[0].id);
     await verify(watcher);
+    expect(amounts().sort()).toEqual(["1", "6", "8"]);
+  });
+
+  test("its second read guesses no id either", async () => {
+    let omissions = 1;
+    const { watcher, verify, startBlock, amounts } = await addAnnLate((amount) => amount === 7 && omissions-- > 0);
+    await verify(watcher);
+    expect(watcher.status().jobs[0]).toMatchObject({ kind: "reread", toBlock: startBlock + 1 });
     expect(amounts().sort()).toEqual(["1", "6", "8"]);
   });
 });

@@ -4,6 +4,7 @@ import type { JobList } from "../jobs/job.ts";
 import { cutJobs } from "../jobs/job-list.ts";
 import { type Anchor, addAnchor } from "./anchors.ts";
 import type { RememberedEvent } from "./event.ts";
+import { replayingAfter } from "./kept-ids.ts";
 
 export const FORMAT_VERSION = 2;
 
@@ -29,8 +30,10 @@ export interface Checkpoint extends JobList {
   tagged?: boolean;
   /** Up to here nothing more will turn up. It is never past a job. */
   verifiedBlock: number;
-  /** The newest block of any event that is no longer remembered. */
+  /** The newest block of any event of which nothing is left. */
   forgottenThrough?: number;
+  /** In a plain store, a line for each of the newest verified events whose id cannot be worked out again. */
+  keptIds?: string[];
   identity: Identity;
   /** The settings last changed with the cursor at `to`, and apply from block `from`. */
   reconfigured?: { from: number; to: number };
@@ -86,10 +89,11 @@ export const deepestFork = ({ finalBlock, finalMovedAt = finalBlock }: Checkpoin
 
 export function rewindCheckpoint(checkpoint: Checkpoint, target: BlockHeader | undefined): Checkpoint {
   const cursor = target?.number ?? checkpoint.startBlock - 1;
-  const { finalBlock, rangeEnds } = checkpoint;
+  const { finalBlock, rangeEnds, keptIds } = checkpoint;
   const cut = {
     finalBlock: Math.min(finalBlock, cursor),
     ...(rangeEnds && { rangeEnds: rangeEnds.filter(({ to }) => to <= cursor) }),
+    ...(keptIds && { keptIds: replayingAfter(keptIds, cursor) }),
   };
   return cutJobs(withCursor({ ...checkpoint, ...cut }, target), cursor);
 }

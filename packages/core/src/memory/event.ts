@@ -5,7 +5,7 @@ import type { Span } from "../support/spans.ts";
  * - `replaying`: handled, and still on the chain, but a rewind went past it.
  * - `handled`, and then `final` once `onFinal` has been called.
  * - `reverting`: `onRevert` is owed.
- * - `kept`: final and verified. A database store keeps it for good, since a scan with state could not name it again.
+ * - `kept`: final and verified. It is kept for its id, whose count a later read might not come up with.
  * - `past`: reverted, or final and verified. It is kept only for its revision.
  */
 export type EventState = (typeof EVENT_STATES)[number];
@@ -39,6 +39,15 @@ export interface RememberedEvent extends Partial<Marks> {
   /** How often `handle` has failed on it. Counted only under `parkAfter`. */
   failures?: number;
 }
+
+/** The blocks that an event or a record may lie in. */
+export const blocksOf = ({
+  blockNumber,
+  earliest = blockNumber,
+}: Pick<RememberedEvent, "blockNumber" | "earliest">): Span => ({
+  from: earliest,
+  to: blockNumber,
+});
 
 export const isReverted = ({ revision = 0 }: RememberedEvent): boolean => revision % 2 === 1;
 

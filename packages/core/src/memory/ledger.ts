@@ -67,6 +67,11 @@ export class Ledger<Tx> {
     return guarded("STORE_FAILED", "Reading the store failed", () => this.#events.findEvents(query));
   }
 
+  /** The checkpoint's lines, also in a process that has only looked at it. */
+  async keptIds(): Promise<readonly string[]> {
+    return (this.current ?? (await this.load()))?.keptIds ?? [];
+  }
+
   /** The events that may turn up in any block: those that a reorg displaced, or removed within the last day. */
   async displaced(): Promise<RememberedEvent[]> {
     const events = await this.find({ states: ["undecided", "replaying", "reverting", "past"] });

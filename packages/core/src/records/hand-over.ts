@@ -9,13 +9,15 @@ import { tallyOf } from "../jobs/tally.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import { isReverted, type RememberedEvent } from "../memory/event.ts";
 import type { Draft, Ledger } from "../memory/ledger.ts";
+import { countMayShift, keepIds } from "../memory/retire.ts";
 import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { guarded } from "../support/errors.ts";
 import type { Span } from "../support/spans.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import type { Calls, Handlers } from "./handlers.ts";
-import { lookUp, type Memory, planTasks } from "./plan-tasks.ts";
+import { lookUp, type Memory } from "./look-up.ts";
+import { planTasks } from "./plan-tasks.ts";
 import { hasMoved } from "./recognise.ts";
 import { type Reverts, revised } from "./reverts.ts";
 
@@ -209,13 +211,16 @@ function callsFor<Record, Tx, End extends { number: number }>(
     passing = Math.max(passed, end?.number ?? -1);
     const inSpan = ({ blockNumber }: Found<Record>) => blockNumber > passed && blockNumber <= passing;
     const tally = tallied ? tallyFor(parts, delivery.found.filter(inSpan)) : undefined;
-    const kept = tallied ? done.filter(({ found, known }) => known || !inSpan(found)) : done;
+    const isRemembered = ({ found, known }: Task<Record>) => !tallied || known || !inSpan(found);
+    const asEvent = (task: Task<Record>) => toEvent(parts, task, isFinal(task) ? "final" : "handled");
+    const counted = done.filter((task) => !isRemembered(task) && countMayShift(parts, task.found.id));
+    const { checkpoint, remember } = keepIds(parts, ledger.checkpoint, counted.map(asEvent));
     return {
       checkpoint:
         end && passing > passed
-          ? delivery.advance(ledger.checkpoint, { from: passed + 1, to: passing }, tally, end)
-          : undefined,
-      remember: kept.map((task) => toEvent(parts, task, isFinal(task) ? "final" : "handled")),
+          ? delivery.advance(checkpoint, { from: passed + 1, to: passing }, tally, end)
+          : checkpoint,
+      remember: [...remember, ...done.filter(isRemembered).map(asEvent)],
       changes: done.map(({ found: { id, record }, revision }) => ({ type: "found", id, revision, record })),
     };
   }

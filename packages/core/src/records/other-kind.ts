@@ -1,15 +1,12 @@
-import type { RememberedEvent } from "../memory/event.ts";
+import { blocksOf, type RememberedEvent } from "../memory/event.ts";
 import { groupBy } from "../support/group-by.ts";
 import { contains, type Span } from "../support/spans.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import { transactionIn } from "./event-id.ts";
-import type { Memory } from "./plan-tasks.ts";
+import type { Memory } from "./look-up.ts";
 import { subjectsAgree } from "./recognise.ts";
 
 type Test<Record> = (found: Found<Record>, event: RememberedEvent) => boolean;
-type Placed = Pick<RememberedEvent, "blockNumber" | "earliest">;
-
-const blocksOf = ({ blockNumber, earliest = blockNumber }: Placed): Span => ({ from: earliest, to: blockNumber });
 
 const sameBlock: Test<unknown> = (found, event) =>
   contains(blocksOf(event), found.blockNumber) || contains(blocksOf(found), event.blockNumber);

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { repeatable, rpcProvider } from "chain-watcher";
-import { sqliteCheckpointStore } from "chain-watcher/sqlite";
 import { testAddress } from "chain-watcher/testing";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
@@ -141,31 +140,6 @@ test("a record with an id that the scan makes up each time is known again, besid
     [2, "0"],
     [1, "1"],
   ]);
-});
-
-/** Bob's invoice is opened only after the blocks that paid it have been verified. */
-async function rescanForBob(pay, options) {
-  const shop = invoiceShop();
-  shop.open.delete(BOB);
-  const { block } = pay(shop);
-  const watcher = shop.watch(options);
-  for (let run = 0; run < 4; run++) {
-    await watcher.catchUp();
-    shop.chain.mine(300);
-  }
-  shop.open.add(BOB);
-  await watcher.rescan({ fromBlock: shop.startBlock, toBlock: block });
-  return [...shop.paid.values()];
-}
-
-test("a database store keeps a sibling's id for a rescan of verified blocks", async () => {
-  const checkpointStore = sqliteCheckpointStore({ path: ":memory:" });
-  expect(await rescanForBob((shop) => shop.pay(ANN, BOB), { checkpointStore })).toEqual([ANN, BOB]);
-});
-
-test("a plain store refuses such a rescan, unless the transaction has one log", async () => {
-  await expect(rescanForBob((shop) => shop.pay(ANN, BOB))).rejects.toThrow(/may have had are forgotten.*several logs/);
-  expect(await rescanForBob((shop) => shop.pay(BOB) && shop.pay(ANN))).toEqual([ANN, BOB]);
 });
 
 test("a value that follows a live rate holds up no second read", async () => {

@@ -2,7 +2,7 @@ import { ChainWatcherError } from "../support/errors.ts";
 import { type Found, marksOf } from "./describe-records.ts";
 import { stemOf } from "./event-id.ts";
 import { steadyTraits } from "./fingerprint.ts";
-import { keysOf, type Memory } from "./plan-tasks.ts";
+import { knownSiblings, type Memory } from "./look-up.ts";
 import { groupByStem, lookAlikes } from "./recognise.ts";
 
 /**
@@ -14,8 +14,8 @@ export async function ignoreRandomFields<Record>(
   found: readonly Found<Record>[],
   askAgain: () => Promise<Found<Record>[]>,
 ): Promise<void> {
-  const known = found.length > 0 ? await ledger.find({ keys: keysOf(found) }) : [];
-  const ownShaped = known.filter(({ traits }) => traits !== undefined);
+  const known = await knownSiblings({ ledger, source }, found);
+  const ownShaped = [...known.values()].filter(({ traits }) => traits !== undefined);
   const doubtful = lookAlikes(found, ownShaped, source);
   if (doubtful.length === 0) return;
 

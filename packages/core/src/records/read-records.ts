@@ -36,7 +36,7 @@ const ALL_BLOCKS = { from: 0, to: Number.MAX_SAFE_INTEGER };
 interface Parts<Record> {
   source: Source<Record>;
   chain: ChainReader;
-  ledger: Pick<Ledger<unknown>, "find" | "recall" | "current" | "checkpoint">;
+  ledger: Pick<Ledger<unknown>, "find" | "recall" | "keptIds" | "current" | "checkpoint">;
   intake: Pick<BookIntake, "follows">;
   stored: Pick<StoreRecords, "notes"> | undefined;
 }

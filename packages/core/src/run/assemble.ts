@@ -14,7 +14,7 @@ import { Ledger } from "../memory/ledger.ts";
 import type { Found } from "../records/describe-records.ts";
 import { createHandOver } from "../records/hand-over.ts";
 import { Handlers } from "../records/handlers.ts";
-import { lookUp } from "../records/plan-tasks.ts";
+import { lookUp } from "../records/look-up.ts";
 import { createRecordReader } from "../records/read-records.ts";
 import { createReverts } from "../records/reverts.ts";
 import type { ChainWatcherOptions, Settings } from "../settings.ts";

@@ -175,6 +175,10 @@ export class Monitor {
     );
   }
 
+  leftAsTheyWere(problem: string): void {
+    this.#log("warn", {}, `${problem} They count as handled, unless their addresses are new to the refilled book.`);
+  }
+
   parked(eventId: string, error: Error): void {
     this.#log(
       "error",

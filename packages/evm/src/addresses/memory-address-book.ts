@@ -5,7 +5,7 @@ let newest = 0;
 
 /**
  * An address book that lasts as long as the process. After a restart, add the addresses again with their
- * `fromBlock` before starting the watcher; they are then backfilled again.
+ * `fromBlock` before starting the watcher; those that it had not are then backfilled.
  */
 export function memoryAddressBook(): AddressBook {
   const latest = new Map<string, AddressChange>();

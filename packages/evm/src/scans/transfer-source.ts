@@ -66,6 +66,7 @@ export function transferSource(coverage: Coverage, options: TransferSourceOption
         yield* describeFilter(await filter(signal), options.configured);
       },
       readerFor,
+      followsExpected: true,
       blocksPerRequest: reader.blocksPerRequest,
       freeBlocks: reader.freeBlocks,
       marks: (transfer) => ({ fingerprint: transfer.amountAtomic, subject: watchedParty(transfer) }),

@@ -1,0 +1,77 @@
+import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
+import { testAddress } from "chain-watcher/testing";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { ownRecords, watchedChain } from "../../../../test/support/watcher.ts";
+
+const INVOICES = ["ann", "bob", "cy", "di"].map(testAddress);
+const [ANN, BOB] = INVOICES;
+
+/** A scheduled program, which fills a new memory book for each run. */
+function scheduledRuns(wrap = (scan) => scan) {
+  const world = watchedChain({ finalityDepth: 100 });
+  async function run(entries, meanwhile) {
+    const addressBook = memoryAddressBook();
+    await addressBook.add(entries);
+    const watcher = world.watch({ scan: wrap(usdcBaseScan({ provider: world.chain.provider, addressBook })) });
+    world.chain.mine(300);
+    await watcher.catchUp();
+    await meanwhile?.(addressBook, watcher);
+    return watcher.status();
+  }
+  return { ...world, run };
+}
+
+test("a refill is backfilled only from its new entries on, so scheduled runs go on verifying", async () => {
+  const { chain, run, amounts } = scheduledRuns();
+  const entries = [];
+  for (const [amount, address] of INVOICES.entries()) {
+    entries.unshift({ address, fromBlock: chain.head - 50 });
+    chain.pay({ to: address, amount: amount + 1 });
+    await run(entries);
+  }
+  const { verifiedBlock } = await run(entries);
+  expect([amounts(), verifiedBlock >= entries[0].fromBlock]).toEqual([["1", "2", "3", "4"], true]);
+});
+
+test("an address that was removed in between is backfilled when a refill brings it back", async () => {
+  const { chain, run, startBlock, amounts } = scheduledRuns();
+  const entries = [ANN, BOB].map((address) => ({ address, fromBlock: startBlock }));
+  await run(entries, async (addressBook, watcher) => {
+    await addressBook.remove(ANN);
+    await watcher.catchUp();
+    chain.mine(300);
+    chain.pay({ to: ANN, amount: 1 });
+    chain.mine(300);
+    await watcher.catchUp();
+  });
+  expect(amounts()).toEqual([]);
+  await run(entries);
+  expect(amounts()).toEqual(["1"]);
+});
+
+/** Before each run, one batch pays every invoice. An entry names the run from which its invoice counts. */
+async function expectEachPaymentOnce(fillings) {
+  const { chain, run, handled, errors } = scheduledRuns(ownRecords);
+  const firstBlocks = [];
+  for (const filling of fillings) {
+    firstBlocks.push(chain.head + 1);
+    chain.pay(...INVOICES.map((to) => ({ to, amount: 1 })));
+    const entries = filling.flatMap((first, index) =>
+      firstBlocks[first] ? { address: INVOICES[index], fromBlock: firstBlocks[first] } : [],
+    );
+    await run(entries);
+    for (const { address, fromBlock } of entries) {
+      const credited = handled.filter(({ to, blockNumber }) => to === address && blockNumber >= fromBlock);
+      expect(credited).toHaveLength(firstBlocks.filter((block) => block >= fromBlock).length);
+    }
+  }
+  expect([new Set(handled.map(({ eventId }) => eventId)).size, errors]).toEqual([handled.length, []]);
+}
+
+test("whatever each run's book holds, every payment that it asks for has one id", async () => {
+  const filling = fc.array(fc.integer({ min: -1, max: 3 }), { maxLength: INVOICES.length });
+  const runs = fc.array(fc.tuple(filling, fc.integer({ min: 1, max: 3 })), { minLength: 2, maxLength: 4 });
+  const repeated = runs.map((pairs) => pairs.flatMap(([each, times]) => Array(times).fill(each)));
+  await fc.assert(fc.asyncProperty(repeated, expectEachPaymentOnce), { seed: 1, numRuns: 25 });
+});
