@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import { otherKindLostThrough } from "../records/lost-ids.ts";
 import { ChainWatcherError } from "../support/errors.ts";
-import type { Span } from "../support/spans.ts";
+import { lengthOf, type Span } from "../support/spans.ts";
 import { pause } from "../support/timing.ts";
 import type { Job } from "./job.ts";
 import { addJob, dropJob } from "./job-list.ts";
@@ -11,6 +11,9 @@ import { addJob, dropJob } from "./job-list.ts";
 const POLL_MS = 100;
 /** The watcher must have got somewhere with a job by then. */
 const PATIENCE_MS = 60_000;
+
+/** Each has at most half the blocks of the last, so these get below a provider's cap. */
+const MAX_RETRIES = 5;
 
 const refuse = (message: string) => new ChainWatcherError("INVALID_OPTIONS", message);
 
@@ -47,7 +50,13 @@ export interface Desk {
   attend(id: number): Promise<{ jobs: readonly Job[]; worked: boolean }>;
 }
 
-/** Appends a job and waits for it. One that fails is taken off the list again, and its error is thrown. */
+/** The job's error, if whoever waits for it should give up after this many retries. A handler's is not worth another. */
+function lastingError({ error }: Job, retries: number): ChainWatcherError | undefined {
+  const failure = error && new ChainWatcherError(error.code, error.message);
+  return failure?.retryable && failure.code !== "HANDLER_FAILED" && retries < MAX_RETRIES ? undefined : failure;
+}
+
+/** Appends a job and waits for it. One that keeps failing is taken off the list again, and its error is thrown. */
 export async function submit(desk: Desk, request: (checkpoint: Checkpoint) => Checkpoint, signal: AbortSignal) {
   let id = 0;
   await desk.change((checkpoint) => {
@@ -56,23 +65,26 @@ export async function submit(desk: Desk, request: (checkpoint: Checkpoint) => Ch
     if (changed.nextJobId === id) id = -1;
     return changed;
   });
-  let last = { from: -1, at: 0 };
+  let last = { left: -1, failures: 0, at: 0 };
   for (;;) {
     const { jobs, worked } = await desk.attend(id);
     const job = jobs.find((candidate) => candidate.id === id);
     if (!job) return;
-    if (job.error) {
+    const [left, failures] = [lengthOf(job), job.failures ?? 0];
+    if (left !== last.left) last = { left, failures, at: performance.now() };
+    const retries = failures - last.failures;
+    const error = lastingError(job, retries);
+    if (error) {
       await desk.change((checkpoint) => dropJob(checkpoint, id));
-      throw new ChainWatcherError(job.error.code, job.error.message);
+      throw error;
     }
-    if (worked || job.from !== last.from) last = { from: job.from, at: performance.now() };
-    if (performance.now() - last.at > PATIENCE_MS) {
+    if (!worked && performance.now() - last.at > PATIENCE_MS) {
       throw new ChainWatcherError(
         "ALREADY_RUNNING",
         `The watcher has not taken up job ${id} yet. It stays on its list.`,
       );
     }
-    if (!worked) await pause(POLL_MS, signal);
+    if (!worked || retries > 0) await pause(POLL_MS, signal);
     signal.throwIfAborted();
   }
 }

@@ -212,6 +212,20 @@ test("a key that the provider quotes back through the scan is not passed on", as
   expect(`${message} ${cause}`).toMatch(/^(?!.*SECRETKEY).*over its quota/);
 });
 
+test("a rescan finds its way below a range cap", async () => {
+  const { chain, watch, startBlock } = watchedChain();
+  const head = chain.mine(3_000);
+  await watch({ scan: () => [] }).catchUp();
+  let blocks = 0;
+  function scan({ fromBlock, toBlock }) {
+    if (toBlock - fromBlock >= 10) throw new Error("too many blocks");
+    blocks += Number(toBlock - fromBlock) + 1;
+    return [];
+  }
+  await watch({ scan, blockRange: 2_000 }).rescan({ fromBlock: startBlock, toBlock: head - 12 });
+  expect(blocks).toBe(2_988);
+});
+
 test("a range cap is found through rpcProvider's own errors too", async () => {
   const { chain, watch } = watchedChain();
   const server = await chain.node({ maxBlocks: 40 }).serve();

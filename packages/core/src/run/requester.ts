@@ -47,7 +47,7 @@ export function createRequester({ id, ledger, leadership, preparer, rewinder, jo
           await prepare(leading);
           const job = ledger.checkpoint.jobs.find((candidate) => candidate.id === jobId);
           if (leading && job?.kind === "rewind") await rewinder.runJob(job, signal);
-          return leading && !job?.error;
+          return leading;
         });
         if (worked && view) await jobs.hasten(jobId, view, signal);
         return { jobs: ledger.checkpoint.jobs, worked };
