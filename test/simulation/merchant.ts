@@ -125,7 +125,8 @@ export function createMerchant(world, random, faults) {
       ),
     openInvoices() {
       const paid = [...handler.corrected.values()].map(({ to }) => to);
-      return [...world.owed].filter(([to, owed]) => paid.filter((each) => each === to).length < owed).map(([to]) => to);
+      const isOpen = (to) => paid.filter((each) => each === to).length < world.owed.get(to);
+      return [...world.owed.keys()].filter((to) => isOpen(to) && !world.unlisted.has(to));
     },
     audit(truth, scenario) {
       assert.deepEqual(violations, []);

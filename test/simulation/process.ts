@@ -48,7 +48,7 @@ function wireUsdc({ scenario: { direction, stages }, merchant, mortal, store: ou
 }
 
 function wireByHand({ scenario, world, merchant, mortal: { guard, guardStore }, store, book, common }) {
-  const { corrections, stages, webhooks, direction, parkAfter, madeUpIds } = scenario;
+  const { corrections, stages, webhooks, direction, parkAfter, madeUpIds, looksBack } = scenario;
   const addressBook = book && guardStore(book);
   const watcher = createChainWatcher({
     ...common,
@@ -63,6 +63,7 @@ function wireByHand({ scenario, world, merchant, mortal: { guard, guardStore }, 
       addressBook,
       direction,
       madeUpIds,
+      ownShape: looksBack && !webhooks,
     }),
     handle: guard((transfer, context) => {
       merchant.handle(transfer, context);

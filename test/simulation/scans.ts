@@ -43,7 +43,8 @@ const builtIn = ({ provider, addressBook, direction }) =>
 
 function wrapped(parts) {
   const inner = builtIn(parts);
-  return async (range) => (await inner(range)).map((transfer) => ({ ...transfer, note: "wrapped" }));
+  const reshape = ({ eventId, ...transfer }) => ({ ...(parts.ownShape || { eventId }), ...transfer, note: "wrapped" });
+  return async (range) => (await inner(range)).map(reshape);
 }
 
 /** `tokens`: it is the built-in scan at heart. */

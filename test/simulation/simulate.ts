@@ -53,7 +53,7 @@ function plan(random) {
 export async function simulate(seed, openOutbox) {
   const random = createRandom(seed);
   const io = { outstanding: 0 };
-  const scenario = { id: `seed-${seed}`, madeUpIds: seed % 2 === 0, ...plan(random) };
+  const scenario = { id: `seed-${seed}`, madeUpIds: seed % 2 === 0, looksBack: seed % 3 === 0, ...plan(random) };
   const store = scenario.database ? await openOutbox(scenario.id) : memoryCheckpointStore();
   try {
     await inVirtualTime(
@@ -70,7 +70,7 @@ export async function simulate(seed, openOutbox) {
 async function run(given) {
   const { scenario, store, random, io } = given;
   const { faults } = scenario;
-  const world = createWorld(random, faults, SCANS[scenario.scan]);
+  const world = createWorld(random, faults, { ...SCANS[scenario.scan], ...scenario });
   const merchant = createMerchant(world, random, faults);
   const book = SCANS[scenario.scan].tokens && (store.addressBook?.(scenario.id) ?? memoryAddressBook());
   const nodes = createNodes(world, random, faults, scenario.endpoints);
@@ -115,6 +115,8 @@ function createOperator(parts, { guardStore }) {
   const watched = new Set([SHOP, TILL]);
   let leftAfter = book ? Infinity : -1;
   let process;
+  /** Invoices that were listed late, until their rescan is done. */
+  let unread = world.unlisted;
 
   async function restart() {
     await process.stop();
@@ -149,6 +151,28 @@ function createOperator(parts, { guardStore }) {
     return (await process.watcher.status()).verifiedBlock >= block;
   }
 
+  /** The merchant learns of invoices whose blocks are verified, and may share a batch with known ones. */
+  async function rescanForUnlisted() {
+    Object.assign(world, { unlisted: new Set(), listsLate: false });
+    const rescan = () => process.watcher.rescan({ fromBlock: world.startBlock, toBlock: chain.head });
+    world.stormy = true;
+    await Promise.race([rescan().catch(() => {}), sleep(20 * POLL_MS)]);
+    world.stormy = false;
+    await restart();
+    await rescan().catch((error) => mishaps.push(`the rescan failed: ${error.message}`));
+    unread = new Set();
+    await verifyAll();
+  }
+
+  async function verifyAll() {
+    // Twice, since a record that does not name its block counts as being in the last one of its range.
+    for (const restarts of [random.chance(0.5), false]) {
+      const lastBlock = chain.mine(2 * FINALITY_DEPTH) - FINALITY_DEPTH;
+      if (restarts) await restart();
+      await until("the second read", () => isVerified(lastBlock));
+    }
+  }
+
   async function isDelivered() {
     // Only a receiver that refuses a message may kill it.
     const requeued = scenario.faults.receiver ? await store.requeueAll() : 0;
@@ -174,12 +198,8 @@ function createOperator(parts, { guardStore }) {
       if ((scenario.faults.downtime || scenario.flood) && step === downAt) await outlastFinality();
     },
     async finish() {
-      // Twice, since a record that does not name its block counts as being in the last one of its range.
-      for (const restarts of [random.chance(0.5), false]) {
-        const lastBlock = chain.mine(2 * FINALITY_DEPTH) - FINALITY_DEPTH;
-        if (restarts) await restart();
-        await until("the second read", () => isVerified(lastBlock));
-      }
+      await verifyAll();
+      if (unread.size > 0) await rescanForUnlisted();
       if (scenario.database && SCANS[scenario.scan].reconciles) {
         const { outcome } = await process.watcher.reconcile().catch((error) => ({ outcome: error.message }));
         if (outcome !== "ok" && !(outcome === "repaired" && scenario.faults.omissions))
@@ -189,6 +209,7 @@ function createOperator(parts, { guardStore }) {
     },
     required(isFollowed = () => false) {
       const wanted = ({ from, to }) => {
+        if (unread.has(to)) return false;
         if (world.owed.has(to) || !scenario.direction) return world.owed.has(to) || watched.has(to);
         return scenario.direction === "both"
           ? watched.has(from) || watched.has(to)

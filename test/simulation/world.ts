@@ -20,7 +20,7 @@ const PARTIES = [
 ];
 
 /** A chain that pays, forks and re-includes at random. With `invoices`, each address is paid just as often as it is owed. */
-export function createWorld(random, faults, { invoices }) {
+export function createWorld(random, faults, { invoices, looksBack }) {
   const chain = createTestChain({ finalityDepth: FINALITY_DEPTH });
   const world = {
     chain,
@@ -30,6 +30,9 @@ export function createWorld(random, faults, { invoices }) {
     stormy: true,
     /** How many payments each invoice's address is owed. */
     owed: new Map(),
+    /** The invoices that the merchant has yet to learn of. */
+    unlisted: new Set(),
+    listsLate: looksBack,
     /** Every transaction that a fork has ever dropped. */
     everDropped: new Set(),
     /** Transactions that every answer leaves out while it is stormy. */
@@ -43,6 +46,7 @@ export function createWorld(random, faults, { invoices }) {
   function invoice(payments) {
     const to = testAddress(`invoice ${world.owed.size}`);
     world.owed.set(to, payments);
+    if (world.listsLate && world.owed.size % 3 === 0) world.unlisted.add(to);
     return Array.from({ length: payments }, () => ({ from: PAYER, to, amount: random.between(1, 3) }));
   }
 
