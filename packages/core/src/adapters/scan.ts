@@ -19,7 +19,7 @@ export interface ScanContext {
   /** The newest block that is due for its second read: every replica should have it, on one chain. */
   settledBlock: number;
   /** Events handled before that this read should find if they are there, even if the filter has narrowed since. */
-  expected: readonly Pick<RememberedEvent, "id" | "subject">[];
+  expected: readonly Pick<RememberedEvent, "id" | "subject" | "blockNumber">[];
   /** In a backfill, only the addresses that joined the book after this version are wanted. */
   addedAfter?: number | undefined;
   /** How far the watcher has come with this address book, if it is the watcher's. For the built-in scans. */

@@ -177,7 +177,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const { job, span, signal } = step;
     const known = await ledger.find({ states: ["undecided", "replaying", "handled", "final"], span });
     const retrying = job.kind === "retry" ? job.eventId : undefined;
-    const expected = [...known, ...(await ledger.displaced())];
+    const expected = [...(source.repeats ? known : []), ...(await ledger.displaced())];
     const answer = retrying ? { found: await readWhole(step, expected), through: span.to } : await read(step, expected);
     if (parts.derivesIds) recognise(answer.found, known, source);
     const ids = new Set(answer.found.map(({ id }) => id));

@@ -53,6 +53,21 @@ describe.each([
     expect([credits().filter((amount) => amount !== "3"), watcher.status().jobs]).toEqual([["1", "2"], []]);
   });
 
+  test("a removed forwarder's money is credited once, also when a reorg moves it", async () => {
+    const { chain, watch, verify, reorg, addressBook, credits } = withBook();
+    const inner = usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook, direction: "incoming" });
+    const watcher = watch({ scan: declare(ownRecords(inner)) });
+    await addressBook.add(ANN);
+    await addressBook.remove(ANN);
+    await verify(watcher);
+    const forwarded = chain.pay({ to: ANN, amount: 5 }, { from: ANN, to: SHOP, amount: 5 });
+    const block = chain.mine(20) - 19;
+    await watcher.catchUp();
+    reorg(block, () => chain.reinclude(forwarded));
+    await verify(watcher);
+    expect([credits(), watcher.status().jobs]).toEqual([["5"], []]);
+  });
+
   /** Each start fills a new book. `forgets` says whether the first leaves a checkpoint as 0.1.0 did, with no ids. */
   async function refillAtEachStart(forgets) {
     const world = watchedChain({ finalityDepth: 100 });

@@ -4,6 +4,7 @@ import {
   type BlockRange,
   type BookProgress,
   ChainWatcherError,
+  groupBy,
   isLogId,
   REPLICA_LAG,
   type ScanContext,
@@ -12,8 +13,9 @@ import {
   UNREAD_BOOK,
 } from "@chain-watcher/core";
 import type { AddressBook } from "../addresses/address-book.ts";
+import type { WatchList } from "../addresses/watch-list.ts";
 import { readDirectly } from "./callable-scan.ts";
-import type { Follows } from "./decode-transfers.ts";
+import { type Follows, isWanted, type TransferFilter } from "./decode-transfers.ts";
 import type { Transfer } from "./transfer.ts";
 import { type Coverage, createTransferReader } from "./transfer-reader.ts";
 
@@ -37,11 +39,12 @@ export function directScan(coverage: Coverage, book: AddressBook | undefined) {
   }
 
   return async (range: BlockRange, given?: ScanContext): Promise<Transfer[]> => {
-    const { progressWith, addedAfter, expected = [], signal } = given ?? contextOfWrapper?.() ?? {};
+    const outer = given ?? contextOfWrapper?.();
+    const { progressWith, addedAfter, signal } = outer ?? {};
     const progress = book && progressWith?.(book);
     await (progress ? list.sync(progress) : syncAlone(signal));
     if (progressWith && !progress && list.hasFirstBlocks) throw secondBook();
-    const follows = book && expected.length > 0 ? followRemoved(expected) : undefined;
+    const follows = book && outer?.expected.length ? followRemoved(outer, list) : undefined;
     // Versions mean nothing in another book.
     const narrowed = { addedAfter: progress && addedAfter };
     const read = async (span: Span, context: ScanContext) =>
@@ -52,8 +55,16 @@ export function directScan(coverage: Coverage, book: AddressBook | undefined) {
         { ...context, ...narrowed },
         follows,
       );
-    return readDirectly(pool, read, range, given);
+    const transfers = await readDirectly(pool, read, range, given);
+    // A transaction may hold more than what was handled of it.
+    return follows ? transfers.filter(wantedBy(await filter(signal))) : transfers;
   };
+}
+
+function wantedBy({ tokens, direction }: TransferFilter): (transfer: Transfer) => boolean {
+  const least = new Map([...tokens.values()].map(({ address, minAmount }) => [address, minAmount]));
+  return (transfer) =>
+    isWanted(direction, least.get(transfer.token) ?? 0n, transfer.direction, BigInt(transfer.amountAtomic));
 }
 
 function secondBook(): ChainWatcherError {
@@ -63,12 +74,23 @@ function secondBook(): ChainWatcherError {
 }
 
 /** A wrapper's record stands for its transfer, or failing that its transaction, or failing that its addresses. */
-function followRemoved(expected: ScanContext["expected"]): Follows {
-  const names = new Set(
-    expected.flatMap(({ id, subject = "" }) => (isLogId(id) ? id : (transactionIn(id) ?? subject.split(" ")))),
-  );
-  return (eventId, { transactionHash, blockNumber }, { address, entry }) =>
-    entry !== undefined &&
-    (blockNumber < entry.first || blockNumber > entry.last) &&
-    (names.has(eventId) || names.has(transactionHash) || names.has(address));
+function followRemoved({ expected, startBlock }: ScanContext, list: WatchList): Follows {
+  const named = expected.flatMap((event) => {
+    const { id, subject = "" } = event;
+    return (isLogId(id) ? id : (transactionIn(id) ?? subject)).split(" ").map((name) => ({ name, ...event }));
+  });
+  const byName = groupBy(named, ({ name }) => name);
+  const countsIn = (entry: ReturnType<WatchList["lookUp"]>, block: number) =>
+    entry !== undefined && entry.first <= block && block <= entry.last;
+  return (eventId, { transactionHash, blockNumber }, { address, entry }) => {
+    if (entry === undefined || countsIn(entry, blockNumber)) return false;
+    // A record that was found for another address, such as a sweep from this one, says nothing of this one's payments.
+    return [eventId, transactionHash, address]
+      .flatMap((name) => byName.get(name) ?? [])
+      .some(({ subject = "", blockNumber: found }) => {
+        return (
+          countsIn(entry, found) || !subject.split(" ").some((other) => countsIn(list.lookUp(other, startBlock), found))
+        );
+      });
+  };
 }
