@@ -1,5 +1,5 @@
 import { mix } from "../jobs/tally.ts";
-import { countOf, digestOfText, stemOf } from "../records/event-id.ts";
+import { countOf, stemOf } from "../records/event-id.ts";
 import { groupBy } from "../support/group-by.ts";
 import type { RememberedEvent } from "./event.ts";
 
@@ -11,8 +11,8 @@ import type { RememberedEvent } from "./event.ts";
 /** Some thousands of lines. They are saved with every commit. */
 const MAX_CHARACTERS = 300_000;
 const BLOCK_LENGTH = 7;
-const STEM_LENGTH = 10;
 const WORD_LENGTH = 5;
+const STEM_LENGTH = 2 * WORD_LENGTH;
 /** Ends the line of an event that a rewind went past. */
 const REPLAYING = ",!";
 
@@ -21,8 +21,10 @@ type Marked = Pick<RememberedEvent, "blockHash" | "fingerprint" | "subject" | "t
 const WORD = /[^ =,]+/g;
 const marksText = ({ blockHash, fingerprint, subject, traits }: Marked) =>
   [blockHash, fingerprint, subject, traits].join();
-const shorten = (word: string) => (mix(1, word) >>> 0).toString(36).slice(-WORD_LENGTH);
-const stemDigest = (id: string) => digestOfText(stemOf(id)).slice(0, STEM_LENGTH);
+const digest = (seed: number, text: string) =>
+  ((mix(seed, text) >>> 0) % 36 ** WORD_LENGTH).toString(36).padStart(WORD_LENGTH, "0");
+const shorten = (word: string) => digest(1, word);
+const stemDigest = (id: string) => digest(1, stemOf(id)) + digest(-1, stemOf(id));
 
 const blockOf = (line: string) => Number.parseInt(line.slice(0, BLOCK_LENGTH), 36);
 const familyOf = (line: string) => line.slice(BLOCK_LENGTH, BLOCK_LENGTH + STEM_LENGTH);
