@@ -40,7 +40,10 @@ export function createRangeSizer(blockRange: number | undefined, splitsRequests:
     },
     failed(blocks) {
       // One failure may be chance, and retries the same range, unless that range had just grown.
-      if (++failures > 1 || (limit.proven > 0 && blocks > limit.proven)) limit.refused(blocks);
+      if (limit.proven > 0 && blocks > limit.proven) limit.refused(blocks);
+      // A scheduled run has few tries to get below a cap, so until any size has worked it takes bigger steps.
+      else if (failures > 0) limit.refused(limit.proven > 0 ? blocks : Math.ceil(blocks / 2));
+      failures++;
     },
   };
 }

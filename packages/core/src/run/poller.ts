@@ -45,9 +45,9 @@ export class Poller {
 
   /** Looks at the chain and commits up to `maxRanges` ranges. */
   poll(options: PollOptions): Promise<Poll> {
-    const { leadership, monitor, handlers } = this.#parts;
+    const { ledger, leadership, monitor, handlers } = this.#parts;
     return leadership.inTurn(options.signal, async () => {
-      const completed = handlers.completed;
+      const [completed, cursor] = [handlers.completed, ledger.stored?.blockNumber];
       try {
         const poll = await this.#poll(options);
         monitor.phase = poll.result === "standby" ? "standby" : "running";
@@ -58,7 +58,8 @@ export class Poller {
         const error = this.#judge(wrapError(cause, "SCAN_FAILED", "The poll failed"), options);
         monitor.phase = error.retryable ? "retrying" : "halted";
         monitor.failed(error, !error.retryable);
-        this.failures = handlers.completed > completed ? 1 : this.failures + 1;
+        const gotOn = handlers.completed > completed || (ledger.stored?.blockNumber ?? -1) > (cursor ?? -1);
+        this.failures = gotOn ? 1 : this.failures + 1;
         throw error;
       }
     });
