@@ -26,6 +26,7 @@ export { type CatchUpOptions, type ChainWatcher, createChainWatcher, type RunOpt
 export { createOperator, type Operator } from "./create-operator.ts";
 export { lastReconciliation } from "./jobs/auditor.ts";
 export { type Checkpoint, floorOf } from "./memory/checkpoint.ts";
+export { CoveredEntries } from "./memory/covered-entries.ts";
 export {
   EVENT_STATES,
   type EventQuery,

@@ -5,14 +5,10 @@ export interface BookChange {
   removed: boolean;
 }
 
-/** The entries that a book held at a start: their highest first block, and a digest of them in any order. */
-export interface Filling {
-  furthest: number;
-  digest: number;
-}
-
 /** What a watcher needs to know of an address book: when it changed, and how far back that reaches. */
 export interface AddressFeed {
+  /** It ends with its process, and is filled again in the next, under higher versions. */
+  readonly isVolatile?: boolean;
   /** The changes with a version above `version`, lowest first, in pages. */
   changesSince(version: number): AsyncIterable<readonly BookChange[]>;
   /** Tells `listener`, which is held weakly, of each `add` in this process: its earliest block, or infinity. */
@@ -29,8 +25,8 @@ export interface BookProgress {
   marks: { version: number; from: number; until: number }[];
   /** In the changes up to `version`, a first block above `beyond` cannot have been meant for this chain. */
   misdated?: { version: number; beyond: number };
-  /** So that a book which is filled anew with the same entries needs no backfill for them. */
-  filledWith?: Filling;
+  /** The entries of a memory book, as `CoveredEntries` writes them. */
+  covered?: string;
 }
 
 export const UNREAD_BOOK: BookProgress = { version: 0, retired: 0, marks: [] };

@@ -1,11 +1,11 @@
-import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
+import { memoryAddressBook, repeatable, usdcBaseScan } from "chain-watcher";
 import { testAddress } from "chain-watcher/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ownRecords, watchedChain } from "../../../../test/support/watcher.ts";
+import { forgetIds, ownRecords, watchedChain } from "../../../../test/support/watcher.ts";
 
 const INVOICES = ["ann", "bob", "cy", "di"].map(testAddress);
-const [ANN, BOB] = INVOICES;
+const [ANN, BOB, CY] = INVOICES;
 
 /** A scheduled program, which fills a new memory book for each run. */
 function scheduledRuns(wrap = (scan) => scan) {
@@ -22,16 +22,46 @@ function scheduledRuns(wrap = (scan) => scan) {
   return { ...world, run };
 }
 
-test("a refill is backfilled only from its new entries on, so scheduled runs go on verifying", async () => {
-  const { chain, run, amounts } = scheduledRuns();
-  const entries = [];
+test("a refill is backfilled only for its new entries, so scheduled runs go on verifying", async () => {
+  const { chain, run, startBlock, amounts } = scheduledRuns();
+  let verified;
   for (const [amount, address] of INVOICES.entries()) {
-    entries.unshift({ address, fromBlock: chain.head - 50 });
+    const fromBlock = chain.head - 50;
     chain.pay({ to: address, amount: amount + 1 });
-    await run(entries);
+    const { verifiedBlock } = await run([
+      { address, fromBlock },
+      { address: testAddress("till"), fromBlock: startBlock },
+    ]);
+    verified = verifiedBlock === fromBlock - 1;
   }
-  const { verifiedBlock } = await run(entries);
-  expect([amounts(), verifiedBlock >= entries[0].fromBlock]).toEqual([["1", "2", "3", "4"], true]);
+  expect([amounts(), verified]).toEqual([["1", "2", "3", "4"], true]);
+});
+
+test("an entry is backfilled when it comes back after a run that read no book", async () => {
+  let isOpen = true;
+  const { chain, run, startBlock, amounts } = scheduledRuns((inner) => (range) => (isOpen ? inner(range) : []));
+  await run({ address: ANN, fromBlock: startBlock });
+  chain.pay({ to: ANN, amount: 1 });
+  isOpen = false;
+  for (let runs = 0; runs < 2; runs++) await run([]);
+  isOpen = true;
+  await run({ address: ANN, fromBlock: startBlock });
+  expect(amounts()).toEqual(["1"]);
+});
+
+test.each([
+  ["a scan with state", ownRecords],
+  ["a repeatable one", (scan) => repeatable(ownRecords(scan))],
+])("where ids are forgotten, a refill in %s fails only for a new entry's batch", async (_name, wrap) => {
+  const { chain, run, store, startBlock, amounts, errors } = scheduledRuns(wrap);
+  const runFor = (...addresses) => run(addresses.map((address) => ({ address, fromBlock: startBlock })));
+  chain.pay({ to: ANN, amount: 1 }, { to: BOB, amount: 2 });
+  const { hash } = chain.pay({ to: CY, amount: 3 }, { to: testAddress("stranger"), amount: 4 });
+  for (let runs = 0; runs < 4; runs++) await runFor(ANN, BOB);
+  forgetIds(store);
+  for (const name of ["one", "two", "three"]) await runFor(testAddress(name), BOB);
+  expect([amounts(), errors]).toEqual([["1", "2"], []]);
+  await expect(runFor(BOB, CY)).rejects.toThrow(`forgotten: ${hash} in block ${startBlock}.`);
 });
 
 test("an address that was removed in between is backfilled when a refill brings it back", async () => {

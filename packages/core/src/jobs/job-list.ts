@@ -72,8 +72,7 @@ export function addBackfill<List extends JobList>(list: List, backfill: Omit<Job
   const last = jobsOf(list, "backfill")
     .slice(MAX_BACKFILLS - 1)
     .at(-1);
-  if (!last || last.failures || last.former || last.refill !== backfill.refill)
-    return addJob(list, { kind: "backfill", ...backfill });
+  if (!last || last.failures || last.former) return addJob(list, { kind: "backfill", ...backfill });
   // Under a new id, so that a read that began without the new addresses finishes none of it.
   return addJob(dropJob(list, last.id), { ...last, from: Math.min(last.from, backfill.from), to: backfill.to });
 }

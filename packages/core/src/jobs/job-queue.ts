@@ -81,7 +81,9 @@ export class JobQueue {
   failed(job: ReadingJob): void {
     const failures = (job.failures ?? 0) + 1;
     const { count = 0, newestFirst = false } = this.#setbacks.get(job.id) ?? {};
-    this.#setbacks.set(job.id, { count: count + 1, newestFirst: failures >= FAILURES_BEFORE_TURNING && !newestFirst });
+    // Turning may split a job, and whoever asked for a rescan waits for this one alone.
+    const turns = failures >= FAILURES_BEFORE_TURNING && job.kind !== "rescan";
+    this.#setbacks.set(job.id, { count: count + 1, newestFirst: turns && !newestFirst });
     this.#lanes.set(laneOf(job), { turn: this.#turns, restsUntil: performance.now() + this.#retryDelayMs(failures) });
   }
 

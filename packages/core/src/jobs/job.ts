@@ -20,8 +20,7 @@ interface Narrowed {
  * Work behind the cursor. `from` and `to` are the blocks that are left, and `verifiedBlock` stays below them.
  *
  * - `reread`: the second read. `shallow` blocks were first read while a reorg could still replace them.
- * - `backfill`: the first read for new addresses or settings. In a `refill`, for a book that was filled anew at a
- *   start, most of them are not new.
+ * - `backfill`: the first read for new addresses or settings.
  * - `rescan`: one more read, on request.
  * - `retry`: a parked event.
  * - `rewind`: an operator's. `from` is the first block to replay.
@@ -34,7 +33,7 @@ export type JobRequest = Span & {
   unnamed?: true;
 } & (
     | ({ kind: "reread"; tally?: Tally; shallow?: true } & Narrowed)
-    | ({ kind: "backfill"; refill?: true } & Narrowed)
+    | ({ kind: "backfill" } & Narrowed)
     | { kind: "rescan" }
     | { kind: "retry"; eventId: string }
     | { kind: "rewind" }

@@ -2,8 +2,9 @@ import type { Source } from "../adapters/source.ts";
 import type { RememberedEvent } from "../memory/event.ts";
 import { type Found, logIndexOf, marksOf } from "../records/describe-records.ts";
 import { countOf, isLogId, stemOf } from "../records/event-id.ts";
+import { mix } from "../support/short-digest.ts";
 import { type JobList, jobsOf, type Tally } from "./job.ts";
-import { digestOfId, mix } from "./tally.ts";
+import { digestOfId } from "./tally.ts";
 
 // A count in an id shifts if an answer lacks an earlier sibling. Prints let a second read tell which had which id.
 

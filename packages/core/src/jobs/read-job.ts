@@ -7,7 +7,7 @@ import { wasReadOnThisFork } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { BLOCKS_AT_ONCE, findOrphans } from "../records/find-orphans.ts";
 import type { Delivery, HandOver } from "../records/hand-over.ts";
-import { type Doubt, findLostIds } from "../records/lost-ids.ts";
+import { type Doubt, findLostIds, findSurplus } from "../records/lost-ids.ts";
 import type { Read, RecordReader } from "../records/read-records.ts";
 import { recognise } from "../records/recognise.ts";
 import type { Monitor } from "../status/monitor.ts";
@@ -41,7 +41,7 @@ interface Parts<Record> {
   handOver: HandOver<Record>;
   rewinder: Rewinder;
   derivesIds: boolean;
-  monitor: Pick<Monitor, "differed" | "leftAsTheyWere">;
+  monitor: Pick<Monitor, "differed">;
 }
 
 export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" && job.kind !== "reconfigure";
@@ -84,38 +84,40 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     return parts.handOver({ ...delivery, ...formerOf(job), recall: "handled", ...options }, signal);
   }
 
-  /** For blocks whose ids may be forgotten. If more are by the time of the commit, the step is made again. */
-  async function amongOld(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
+  /** Hands old blocks over, but for the records whose ids are lost. If more are lost meanwhile, the step is made again. */
+  async function withoutGuessing(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
     const forgotten = () => Math.min(ledger.checkpoint.forgottenThrough ?? -1, answer.through);
     const checked = forgotten();
     const doubt = await findLostIds(parts, answer.found, step.signal);
     return async () => {
       if (forgotten() > Math.max(checked, step.span.from - 1)) return;
-      await (doubt ? stopAtLost(step, answer, doubt, options) : handOver(step, answer, options));
+      await handOverAllBut(doubt, step, answer, options);
     };
   }
 
-  /** The job ends at the last record that cannot be named. Nobody is told until the others have had two reads. */
-  async function stopAtLost(step: Step, answer: Read<Record>, doubt: Doubt<Record>, options: Options<Record>) {
+  /** With a doubt, the job ends at the last record that cannot be named, and stays there. */
+  async function handOverAllBut(
+    doubt: Doubt<Record> | undefined,
+    step: Step,
+    answer: Read<Record>,
+    options: Options<Record>,
+  ) {
+    if (!doubt) return handOver(step, answer, options);
     const { job } = step;
     const [lost, through] = [new Set(doubt.lost), (doubt.lost.at(-1) as Found<Record>).blockNumber];
     const found = answer.found.filter((item) => item.blockNumber <= through && !lost.has(item));
     await ledger.commit({ checkpoint: endAtUnnamed(ledger.checkpoint, job.id, through) });
     await handOver(step, { found, through }, { ...options, advance: (checkpoint) => checkpoint, remember: true });
-    if (!("refill" in job)) {
-      const advice = "Compare them with your books by hand, then drop the job if the status lists it.";
-      throw new ChainWatcherError(job.unnamed ? "INVALID_OPTIONS" : "SCAN_FAILED", `${doubt.problem} ${advice}`);
-    }
-    if (!job.unnamed) return;
-    parts.monitor.leftAsTheyWere(doubt.problem);
-    await ledger.commit({ checkpoint: dropJob(ledger.checkpoint, job.id) });
+    // A caller who waits out passing failures is told once the other records have had their second read.
+    const awaitsSecondRead = job.kind === "backfill" && !job.unnamed;
+    throw new ChainWatcherError(awaitsSecondRead ? "SCAN_FAILED" : "INVALID_OPTIONS", doubt.problem);
   }
 
-  /** A backfill's is of old blocks, and may be the first to find a record. */
-  async function secondRead(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
-    return narrowingOf(step.job) === undefined
-      ? () => handOver(step, answer, options)
-      : amongOld(step, answer, options);
+  /** A backfill's second read is of old blocks too, and may be the first to find a record. */
+  async function finishReread(step: Step, answer: Read<Record>, known: RememberedEvent[], options: Options<Record>) {
+    if (narrowingOf(step.job) !== undefined) return withoutGuessing(step, answer, options);
+    const doubt = findSurplus(parts, answer.found, known);
+    return () => handOverAllBut(doubt, step, answer, options);
   }
 
   async function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
@@ -130,7 +132,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
         ...formerOf(job),
         ...(tally && { tally }),
       });
-    return amongOld(step, await read(step), { advance });
+    return withoutGuessing(step, await read(step), { advance });
   }
 
   function wasMissed(job: JobOf<"reread">): (found: Found<Record>) => boolean {
@@ -156,7 +158,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const ids = new Set(known.map(({ id }) => id));
     const remember = shiftedEvents(first, found, source).filter(({ id }) => !ids.has(id));
     const advance = (checkpoint: Checkpoint, done: Span) => finishBlocks(dropTally(checkpoint, job.id), job.id, done);
-    const finish = await secondRead(step, { found, through: span.to }, { remember: true, advance, ...naming });
+    const finish = await finishReread(step, { found, through: span.to }, known, { remember: true, advance, ...naming });
     return async () => {
       if (remember.length > 0) await ledger.commit({ remember });
       await finish();
@@ -202,7 +204,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
       return retrying && absent.length > 0 ? addReread(rest, { ...done, ...formerOf(job) }) : rest;
     }
     const options = job.kind === "retry" ? { advance, retrying } : { advance, wasMissed: wasMissed(job) };
-    const finish = await secondRead(step, answer, options);
+    const finish = await finishReread(step, answer, known, options);
     return async () => {
       await finish();
       if (lacking) throw incomplete(span, absent.length);
@@ -212,7 +214,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   return async (step) => {
     const { job } = step;
     if (job.kind === "backfill") return backfill({ ...step, job });
-    if (job.kind === "rescan") return amongOld(step, await read(step), { recall: "replaying" });
+    if (job.kind === "rescan") return withoutGuessing(step, await read(step), { recall: "replaying" });
     return job.kind === "reread" && job.tally ? checkTally({ ...step, job }, job.tally) : reread({ ...step, job });
   };
 }

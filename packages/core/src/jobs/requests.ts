@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import { otherKindLostThrough } from "../records/lost-ids.ts";
 import { ChainWatcherError } from "../support/errors.ts";
-import { lengthOf, type Span } from "../support/spans.ts";
+import type { Span } from "../support/spans.ts";
 import { pause } from "../support/timing.ts";
 import type { Job } from "./job.ts";
 import { addJob, dropJob } from "./job-list.ts";
@@ -13,17 +13,24 @@ const POLL_MS = 100;
 const PATIENCE_MS = 60_000;
 
 /** Each has at most half the blocks of the last, so these get below a provider's cap. */
-const MAX_RETRIES = 5;
+const MAX_TRIES = 6;
 
 const refuse = (message: string) => new ChainWatcherError("INVALID_OPTIONS", message);
 
 /** It takes the place of any that was refused. */
 export function requestRewind(checkpoint: Checkpoint, block: number): Checkpoint {
-  const { blockNumber } = checkpoint;
+  const { blockNumber, countsIds, halted, forgottenThrough = -1 } = checkpoint;
+  const target = Math.max(block, checkpoint.startBlock - 1);
   const lost = otherKindLostThrough(checkpoint);
-  if (Math.max(block, checkpoint.startBlock - 1) < lost) {
+  if (target < lost) {
     throw refuse(
       `Cannot rewind to ${block}: another kind of scan gave the ids up to block ${lost}. Choose that or a later one.`,
+    );
+  }
+  // After a halt there may be no later block to go back to.
+  if (countsIds && !halted && target < forgottenThrough) {
+    throw refuse(
+      `Cannot rewind to ${block}: the ids up to block ${forgottenThrough} are forgotten, and a replay could give others. Choose that or a later one, and rescan the rest.`,
     );
   }
   const jobs = checkpoint.jobs.filter(({ kind, error }) => kind !== "rewind" || !error);
@@ -50,10 +57,10 @@ export interface Desk {
   attend(id: number): Promise<{ jobs: readonly Job[]; worked: boolean }>;
 }
 
-/** The job's error, if whoever waits for it should give up after this many retries. A handler's is not worth another. */
-function lastingError({ error }: Job, retries: number): ChainWatcherError | undefined {
+/** The job's error, if whoever waits for it should give up. A handler's is not worth another try. */
+function lastingError({ error, failures = 0 }: Job): ChainWatcherError | undefined {
   const failure = error && new ChainWatcherError(error.code, error.message);
-  return failure?.retryable && failure.code !== "HANDLER_FAILED" && retries < MAX_RETRIES ? undefined : failure;
+  return failure?.retryable && failure.code !== "HANDLER_FAILED" && failures < MAX_TRIES ? undefined : failure;
 }
 
 /** Appends a job and waits for it. One that keeps failing is taken off the list again, and its error is thrown. */
@@ -65,26 +72,24 @@ export async function submit(desk: Desk, request: (checkpoint: Checkpoint) => Ch
     if (changed.nextJobId === id) id = -1;
     return changed;
   });
-  let last = { left: -1, failures: 0, at: 0 };
+  let last = { from: -1, at: 0 };
   for (;;) {
     const { jobs, worked } = await desk.attend(id);
     const job = jobs.find((candidate) => candidate.id === id);
     if (!job) return;
-    const [left, failures] = [lengthOf(job), job.failures ?? 0];
-    if (left !== last.left) last = { left, failures, at: performance.now() };
-    const retries = failures - last.failures;
-    const error = lastingError(job, retries);
+    const error = lastingError(job);
     if (error) {
       await desk.change((checkpoint) => dropJob(checkpoint, id));
       throw error;
     }
-    if (!worked && performance.now() - last.at > PATIENCE_MS) {
+    if (worked || job.from !== last.from) last = { from: job.from, at: performance.now() };
+    if (performance.now() - last.at > PATIENCE_MS) {
       throw new ChainWatcherError(
         "ALREADY_RUNNING",
         `The watcher has not taken up job ${id} yet. It stays on its list.`,
       );
     }
-    if (!worked || retries > 0) await pause(POLL_MS, signal);
+    if (!worked || job.error) await pause(POLL_MS, signal);
     signal.throwIfAborted();
   }
 }

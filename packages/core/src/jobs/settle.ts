@@ -23,7 +23,6 @@ interface Parts<Tx> {
   source: Pick<Source<unknown>, "repeats">;
   handlers: Handlers<Tx>;
   intake: BookIntake;
-  derivesIds: boolean;
   callbacks: Pick<Callbacks<never, Tx>, "onFinal" | "onVerified">;
 }
 
@@ -34,7 +33,7 @@ const mayRevert = (job: Job) =>
   job.kind === "reread" ? job.addedAfter === undefined : job.kind === "retry" || job.kind === "rewind";
 
 /** Returns the function that draws the conclusions from finished jobs: what is final, what is verified, what to forget. */
-export function createSettler<Tx>({ ledger, chain, source, handlers, intake, derivesIds, callbacks }: Parts<Tx>) {
+export function createSettler<Tx>({ ledger, chain, source, handlers, intake, callbacks }: Parts<Tx>) {
   const breathe = createBreather();
   let sweptAt = Number.NEGATIVE_INFINITY;
 
@@ -70,7 +69,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, der
   }
 
   async function letGo(page: RememberedEvent[]): Promise<number> {
-    await ledger.commit(retire({ ledger, source, derivesIds }, ledger.checkpoint, page));
+    await ledger.commit(retire(ledger, page));
     return page.length;
   }
 

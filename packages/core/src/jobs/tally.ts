@@ -1,19 +1,16 @@
 import { eventKey } from "../memory/event.ts";
+import { mix } from "../support/short-digest.ts";
 import type { Tally } from "./job.ts";
 
 /** Enough of an id's end to tell the events of one transaction apart. */
 const TAIL = 8;
 
-export function mix(seed: number, text: string): number {
-  let mixed = seed;
-  for (let index = 0; index < text.length; index++) mixed = Math.imul(mixed ^ text.charCodeAt(index), 0x01000193);
-  return mixed;
-}
-
 export const digestOfId = (id: string): number => mix(eventKey(id), id.slice(-TAIL));
 
-export function tallyOf(events: readonly { id: string }[]): Tally {
-  return { count: events.length, digest: events.reduce((digest, { id }) => (digest + digestOfId(id)) | 0, 0) };
+/** Of the ids as the answer gave them, since the second read compares before it looks anything up. */
+export function tallyOf(found: readonly { id: string; renamedFrom?: string }[]): Tally {
+  const digest = found.reduce((sum, { id, renamedFrom = id }) => (sum + digestOfId(renamedFrom)) | 0, 0);
+  return { count: found.length, digest };
 }
 
 export function joinTallies(older: Tally, newer: Tally): Tally {

@@ -68,36 +68,45 @@ describe.each([
     expect([credits(), watcher.status().jobs]).toEqual([["5"], []]);
   });
 
-  /** Each start fills a new book. `forgets` says whether the first leaves a checkpoint as 0.1.0 did, with no ids. */
-  async function refillAtEachStart(forgets) {
-    const world = watchedChain({ finalityDepth: 100 });
-    const { chain, startBlock, store, errors } = world;
-    const warnings = [];
-    const logger = { warn: (_, message) => warnings.push(message) };
-    const { hash } = chain.pay({ to: ANN, amount: 1 }, { to: STRANGER, amount: 2 }, { to: SHOP, amount: 3 });
-    for (let start = 0; start < 6; start++) {
-      const addressBook = memoryAddressBook();
-      await addressBook.add(start < 4 ? [ANN, SHOP] : [SHOP], { fromBlock: startBlock });
-      chain.mine(300);
-      await world
-        .watch({ logger, scan: declare(ownRecords(usdcBaseScan({ provider: chain.provider, addressBook }))) })
-        .catchUp();
-      if (forgets) forgetIds(store);
-    }
-    expect([world.amounts(), errors, store.load("test").jobs.filter(({ kind }) => kind !== "reread")]).toEqual([
-      ["1", "3"],
-      [],
-      [],
-    ]);
-    return warnings.filter((warning) => warning.includes(hash));
-  }
+  test.each([1, 2])(
+    "a payment is followed through %i reorgs after a restart has left its address out",
+    async (reorgs) => {
+      const { chain, watch, verify, reorg, errors } = watchedChain({ finalityDepth: 100 });
+      const books = new Map();
+      async function start(entries) {
+        const addressBook = memoryAddressBook();
+        await addressBook.add(entries);
+        const inner = usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook });
+        const reshape = ({ transactionHash, blockNumber, blockHash, label }) => {
+          return { transactionHash, blockNumber, blockHash, invoice: label, sweepTo: SHOP };
+        };
+        return watch({
+          scan: declare(async (range) => (await inner(range)).map(reshape)),
+          handle: ({ invoice }, { eventId }) => void books.set(eventId, invoice),
+          onRevert: (eventId) => void books.delete(eventId),
+        });
+      }
+      const payment = chain.pay({ to: ANN, amount: 5 }, { to: STRANGER, amount: 5 });
+      const block = chain.mine(20) - 19;
+      await (await start({ address: ANN, label: "invoice 7" })).catchUp();
+      const watcher = await start([]);
+      for (let moves = 1; moves <= reorgs; moves++) {
+        reorg(block, () => chain.mine(moves) && chain.reinclude(payment));
+        await watcher.catchUp();
+      }
+      await verify(watcher);
+      expect([[...books.values()], errors]).toEqual([["invoice 7"], []]);
+    },
+  );
 
-  test("a book that is filled anew at each start hands nothing over again", async () => {
-    expect(await refillAtEachStart(false)).toEqual([]);
-  });
-
-  test("nor does it fail where the ids of a batch are forgotten", async () => {
-    expect(await refillAtEachStart(true)).not.toEqual([]);
+  test("a backfill may push more ids out of a plain store than it has room for", async () => {
+    const { chain, watch, verify, inner, addressBook, startBlock, handled, errors } = withBook();
+    const watcher = watch({ scan: declare(ownRecords(inner)) });
+    for (let count = 0; count < 1_100; count++) chain.pay({ to: ANN, amount: 2 }, { to: SHOP, amount: 1 });
+    await verify(watcher);
+    await addressBook.add(ANN, { fromBlock: startBlock });
+    await verify(watcher);
+    expect([new Set(handled.map(({ eventId }) => eventId)).size, handled.length, errors]).toEqual([2_200, 2_200, []]);
   });
 
   /** Ann is added once the ids of the blocks that paid her are forgotten. Her payment of 7 is part of a batch. */

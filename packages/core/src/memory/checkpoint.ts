@@ -30,8 +30,10 @@ export interface Checkpoint extends JobList {
   tagged?: boolean;
   /** Up to here nothing more will turn up. It is never past a job. */
   verifiedBlock: number;
-  /** The newest block of any event of which nothing is left. */
+  /** Up to this block, a record may have had an id that is neither kept nor sure to be worked out again. */
   forgottenThrough?: number;
+  /** Records of the user's own shape have been given ids that end in a count. */
+  countsIds?: boolean;
   /** In a plain store, a line for each of the newest verified events whose id cannot be worked out again. */
   keptIds?: string[];
   identity: Identity;

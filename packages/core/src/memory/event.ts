@@ -21,6 +21,11 @@ export interface Marks {
   traits?: string;
 }
 
+export interface WatchedParty {
+  address: string;
+  label?: string | undefined;
+}
+
 /** What the watcher knows of an event until nothing can change it any more. */
 export interface RememberedEvent extends Partial<Marks> {
   id: string;
@@ -30,6 +35,10 @@ export interface RememberedEvent extends Partial<Marks> {
   /** Set if the record did not name its block: it lies somewhere from here to `blockNumber`. */
   earliest?: number;
   logIndex?: number;
+  /** The addresses of the book that a wrapped scan found its transaction for. */
+  parties?: WatchedParty[];
+  /** Its id ends in a count that depends on which siblings the scan returned. */
+  counted?: boolean;
   /** Even while it is on the chain, and odd once reverted. Default: 0. */
   revision?: number;
   /** When `revision` last changed, in Unix milliseconds. */

@@ -78,6 +78,29 @@ describe.each([
     ]);
   });
 
+  test("a payment that was once reverted is not mistaken for its sibling to the same address", async () => {
+    const { chain, watch, verify, reorg, startBlock, handled } = watchedChain({ finalityDepth: 100 });
+    let wanted = "1";
+    const isWanted = ({ amountAtomic, blockNumber }, { fromBlock, toBlock }) =>
+      amountAtomic === wanted && blockNumber >= fromBlock && blockNumber <= toBlock;
+    const scan = (range) =>
+      chain
+        .transfers()
+        .filter((transfer) => isWanted(transfer, range))
+        .map(pick("blockNumber", "blockHash"));
+    const watcher = watch({ checkpointStore: open(), scan });
+    const batch = chain.pay({ to: ANN, amount: 2 }, { to: ANN, amount: 1 });
+    chain.mine(20);
+    await watcher.catchUp();
+    reorg(startBlock);
+    await watcher.catchUp();
+    chain.reinclude(batch);
+    await verify(watcher);
+    wanted = "2";
+    await watcher.rescan({ fromBlock: startBlock, toBlock: chain.head });
+    expect(handled.at(-1)).toMatchObject({ amountAtomic: "2", eventId: `8453:${batch.hash}:1` });
+  });
+
   test("another process's check of the transaction gives the same ids", async () => {
     const store = open();
     const shop = await verifiedBatch(store, pick("blockNumber"));
@@ -99,6 +122,7 @@ test("a plain store keeps 300 kB of ids, and refuses to guess one from before th
   }
   await shop.verify(shop.watcher);
   const { keptIds } = store.load("test");
-  expect([keptIds.length > 4_000, keptIds.join("").length <= 300_000]).toEqual([true, true]);
+  expect([keptIds.length > 4_000, JSON.stringify(keptIds).length <= 300_001]).toEqual([true, true]);
   await expect(shop.rescanFor(BOB)).rejects.toThrow(new RegExp(`are forgotten: ${shop.batch.hash}`));
+  await expect(shop.watcher.rewind(shop.startBlock - 1)).rejects.toThrow(/Cannot rewind.*are forgotten/);
 });

@@ -67,9 +67,9 @@ export class Ledger<Tx> {
     return guarded("STORE_FAILED", "Reading the store failed", () => this.#events.findEvents(query));
   }
 
-  /** The checkpoint's lines, also in a process that has only looked at it. */
+  /** The stored checkpoint's lines. A database store adds none, so there they cannot be out of date. */
   async keptIds(): Promise<readonly string[]> {
-    return (this.current ?? (await this.load()))?.keptIds ?? [];
+    return (this.recalls ? this.current : await this.load())?.keptIds ?? [];
   }
 
   /** The events that may turn up in any block: those that a reorg displaced, or removed within the last day. */

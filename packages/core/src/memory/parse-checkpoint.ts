@@ -3,6 +3,7 @@ import { UNREAD_BOOK } from "../adapters/address-feed.ts";
 import { ChainWatcherError, type ErrorCode } from "../support/errors.ts";
 import { addSpan } from "../support/spans.ts";
 import { type Checkpoint, FORMAT_VERSION, floorOf } from "./checkpoint.ts";
+import { ALL_ENTRIES } from "./covered-entries.ts";
 import { EVENT_STATES, upgradeEvent } from "./event.ts";
 
 const [text, whole] = [z.string().optional(), z.int().optional()];
@@ -46,6 +47,7 @@ const job = span.extend({
 });
 
 const tally = z.object({ count: z.int(), digest: z.int(), prints: text });
+const parties = z.array(z.object({ address: z.string(), label: text }));
 const counts = { earliest: whole, logIndex: whole, revision: whole, revisedAt: whole, failures: whole };
 
 const version2 = common.extend({
@@ -54,6 +56,7 @@ const version2 = common.extend({
   tagged: z.boolean().optional(),
   verifiedBlock: z.int(),
   forgottenThrough: whole,
+  countsIds: z.boolean().optional(),
   keptIds: z.array(z.string()).optional(),
   reconfigured: span.optional(),
   otherKindThrough: whole,
@@ -70,7 +73,7 @@ const version2 = common.extend({
         tally: tally.optional(),
         shallow: z.literal(true).optional(),
       }),
-      job.extend({ kind: z.literal("backfill"), addedAfter: whole, refill: z.literal(true).optional() }),
+      job.extend({ kind: z.literal("backfill"), addedAfter: whole }),
       job.extend({ kind: z.literal("rescan") }),
       job.extend({ kind: z.literal("retry"), eventId: z.string() }),
       job.extend({ kind: z.literal("rewind") }),
@@ -82,9 +85,18 @@ const version2 = common.extend({
     retired: z.int(),
     marks: z.array(z.object({ version: z.int(), from: z.int(), until: z.int() })),
     misdated: z.object({ version: z.int(), beyond: z.int() }).optional(),
-    filledWith: z.object({ furthest: z.int(), digest: z.int() }).optional(),
+    covered: text,
   }),
-  events: z.array(event.extend({ state: z.enum(EVENT_STATES), ...counts })).optional(),
+  events: z
+    .array(
+      event.extend({
+        state: z.enum(EVENT_STATES),
+        ...counts,
+        parties: parties.optional(),
+        counted: z.boolean().optional(),
+      }),
+    )
+    .optional(),
 });
 
 function upgrade({ unverified, events, ...old }: z.output<typeof version1>): Checkpoint {
@@ -100,7 +112,8 @@ function upgrade({ unverified, events, ...old }: z.output<typeof version1>): Che
     jobs,
     nextJobId: jobs.length + 1,
     forgottenThrough: floorOf(old),
-    book: UNREAD_BOOK,
+    // It promised a wrapped scan no backfills, and has forgotten the ids that it gave.
+    book: { ...UNREAD_BOOK, ...(kind === "custom" && { covered: ALL_ENTRIES }) },
     ...(events && { events: events.map(upgradeEvent) }),
   };
 }

@@ -1,6 +1,6 @@
 import { toWholeNumber } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
-import type { Marks } from "../memory/event.ts";
+import type { Marks, WatchedParty } from "../memory/event.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { contains, type Span } from "../support/spans.ts";
 import { createLogIds } from "./event-id.ts";
@@ -10,6 +10,8 @@ import { defaultFingerprint } from "./fingerprint.ts";
 export interface Found<Record> {
   record: Record;
   id: string;
+  /** The id that the answer's own count gave it, where memory knew better. */
+  renamedFrom?: string;
   blockNumber: number;
   blockHash: string;
   /**
@@ -18,6 +20,7 @@ export interface Found<Record> {
    */
   earliest: number | undefined;
   marks?: Marks | undefined;
+  parties?: WatchedParty[];
 }
 
 /** They are worked out on first use, and once: for a record of the user's own shape that is most of what it costs. */
@@ -50,7 +53,8 @@ export function describeRecords<Record>(
     const id = naming.eventId ? naming.eventId(item.record) : (fieldsOf(item.record).eventId ?? derive(item));
     if (id === REPEATED) return false;
     if (typeof id !== "string" || id === "") {
-      const message = "A record has no usable id. Pass the eventId option: (record) => a stable, unique string.";
+      const message =
+        "A record has no usable id. Keep its transactionHash on it, or pass the eventId option: (record) => a stable, unique string.";
       throw new ChainWatcherError("INVALID_OPTIONS", message, { settings: ["eventId"] });
     }
     item.id = id;

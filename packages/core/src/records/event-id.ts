@@ -18,9 +18,6 @@ const LOG_ID = /:0x[\da-f]{40}:0x[\da-f]{64}:[\da-f]{16}-\d+$/;
 /** Whether {@link createLogIds} could have made this. */
 export const isLogId = (id: unknown): id is string => typeof id === "string" && LOG_ID.test(id);
 
-/** Whether an id ends in a count, as a derived one does. */
-export const hasCount = (id: string): boolean => /:0x[^:]*:\d+$/.test(id) || isLogId(id);
-
 /** An id without its count, which follows a colon or a hyphen. */
 export const stemOf = (id: string): string => id.slice(0, Math.max(id.lastIndexOf(":"), id.lastIndexOf("-")) + 1);
 export const countOf = (id: string): number => Number(id.slice(stemOf(id).length));

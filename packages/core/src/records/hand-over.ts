@@ -2,6 +2,7 @@ import type { ChainReader } from "../adapters/chain-reader.ts";
 import { type BlockHeader, toWholeNumber } from "../adapters/provider.ts";
 import { RECORDS_PER_COMMIT } from "../adapters/range-sizer.ts";
 import type { Source } from "../adapters/source.ts";
+import type { BookIntake } from "../jobs/book-intake.ts";
 import { jobsOf, type Tally } from "../jobs/job.ts";
 import { addJob } from "../jobs/job-list.ts";
 import { printsOf } from "../jobs/prints.ts";
@@ -9,7 +10,7 @@ import { tallyOf } from "../jobs/tally.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
 import { isReverted, type RememberedEvent } from "../memory/event.ts";
 import type { Draft, Ledger } from "../memory/ledger.ts";
-import { countMayShift, keepIds } from "../memory/retire.ts";
+import { isCounted, keepIds } from "../memory/retire.ts";
 import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { guarded } from "../support/errors.ts";
@@ -60,6 +61,7 @@ interface Parts<Record, Tx> extends Memory<Record> {
   chain: ChainReader;
   handlers: Handlers<Tx>;
   reverts: Reverts;
+  intake: Pick<BookIntake, "afterRead">;
   monitor: Pick<Monitor, "healed" | "parked">;
   callbacks: Callbacks<Record, Tx>;
   parkAfter: number | undefined;
@@ -142,14 +144,16 @@ async function tasksFor<Record, Tx>(
 const isDuplicate = ({ found, known }: Task<unknown>) => known?.state === "replaying" && !hasMoved(found, known);
 
 function toEvent<Record, Tx>(
-  { source, callbacks }: Parts<Record, Tx>,
+  parts: Parts<Record, Tx>,
   { found, known }: Task<Record>,
   state: RememberedEvent["state"],
 ): RememberedEvent {
-  const { record, id, blockNumber, blockHash, earliest } = found;
+  const { source, callbacks } = parts;
+  const { record, id, blockNumber, blockHash, earliest, parties } = found;
   const event: RememberedEvent = { id, state, blockNumber, blockHash, ...marksOf(found, source) };
   // Only what is there: a plain store may keep `undefined` apart from absent.
-  const optional = { logIndex: logIndexOf(record), earliest, memo: callbacks.memo?.(record) };
+  const counted = isCounted(parts, found) || undefined;
+  const optional = { logIndex: logIndexOf(record), earliest, parties, counted, memo: callbacks.memo?.(record) };
   const kept = { revision: known?.revision, revisedAt: known?.revisedAt, failures: known?.failures };
   for (const [name, value] of Object.entries({ ...optional, ...kept })) {
     if (value !== undefined) Object(event)[name] = value;
@@ -213,14 +217,15 @@ function callsFor<Record, Tx, End extends { number: number }>(
     const tally = tallied ? tallyFor(parts, delivery.found.filter(inSpan)) : undefined;
     const isRemembered = ({ found, known }: Task<Record>) => !tallied || known || !inSpan(found);
     const asEvent = (task: Task<Record>) => toEvent(parts, task, isFinal(task) ? "final" : "handled");
-    const counted = done.filter((task) => !isRemembered(task) && countMayShift(parts, task.found.id));
-    const { checkpoint, remember } = keepIds(parts, ledger.checkpoint, counted.map(asEvent));
+    const counted = done.filter((task) => !isRemembered(task) && isCounted(parts, task.found));
+    const kept = keepIds(ledger, counted.map(asEvent));
+    const checkpoint = parts.intake.afterRead(kept.checkpoint);
     return {
       checkpoint:
         end && passing > passed
           ? delivery.advance(checkpoint, { from: passed + 1, to: passing }, tally, end)
           : checkpoint,
-      remember: [...remember, ...done.filter(isRemembered).map(asEvent)],
+      remember: [...kept.remember, ...done.filter(isRemembered).map(asEvent)],
       changes: done.map(({ found: { id, record }, revision }) => ({ type: "found", id, revision, record })),
     };
   }

@@ -1,13 +1,14 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
-import { blocksOf } from "../memory/event.ts";
+import { blocksOf, type RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
-import { countMayShift } from "../memory/retire.ts";
+import { isCounted } from "../memory/retire.ts";
 import { hasCode } from "../support/errors.ts";
 import type { Found } from "./describe-records.ts";
-import { isLogId } from "./event-id.ts";
+import { isLogId, stemOf } from "./event-id.ts";
 import { lookUp, type Memory } from "./look-up.ts";
+import { groupByStem } from "./recognise.ts";
 
 // Some ids were never kept: those that checkpoint format 1 or another kind of scan forgot, and the oldest in a plain
 // store. Handing a record of that time over under a guess could credit it twice, or pass it off as another payment.
@@ -30,31 +31,50 @@ export interface Doubt<Record> {
   problem: string;
 }
 
-export async function findLostIds<Record>(
-  parts: Parts<Record>,
-  found: Found<Record>[],
-  signal: AbortSignal,
-): Promise<Doubt<Record> | undefined> {
+/** For a read of old blocks, which looks for records that the scan did not return before. */
+export async function findLostIds<Record>(parts: Parts<Record>, found: Found<Record>[], signal: AbortSignal) {
   const { checkpoint } = parts.ledger;
   const { forgottenThrough = -1 } = checkpoint;
   const wasRenamed = (item: Found<Record>) => blocksOf(item).from <= otherKindLostThrough(checkpoint);
-  const isDoubtful = (item: Found<Record>) =>
-    wasRenamed(item) || (blocksOf(item).from <= forgottenThrough && mayHaveShifted(parts, item));
-  if (!found.some(isDoubtful)) return undefined;
-
+  const candidates = found.filter((item) => wasRenamed(item) || mayHaveShifted(parts, item));
+  if (candidates.length === 0) return undefined;
   const known = await lookUp(parts, found, "handled");
-  const lost: Found<Record>[] = [];
-  for (const item of found.filter((item) => isDoubtful(item) && !known.has(item.id))) {
-    if (wasRenamed(item) || (await hadSiblings(parts.chain, item, forgottenThrough, signal))) lost.push(item);
+  const unmarked = unmarkedByStem([...known.values()]);
+
+  async function isLost(item: Found<Record>): Promise<boolean> {
+    if (unmarked.has(stemOf(item.id))) return hadSiblings(parts.chain, item, Number.POSITIVE_INFINITY, signal);
+    if (known.has(item.id) || blocksOf(item).from > forgottenThrough) return false;
+    return wasRenamed(item) || hadSiblings(parts.chain, item, forgottenThrough, signal);
   }
-  return lost.length > 0 ? { lost, problem: describeLost(lost, lost.some(wasRenamed)) } : undefined;
+  const lost: Found<Record>[] = [];
+  for (const item of candidates) if (await isLost(item)) lost.push(item);
+  return doubtAbout(lost, lost.some(wasRenamed));
 }
 
+/** For a second read. If it has more siblings than format 1 remembers, nothing says which of them are the new ones. */
+export function findSurplus<Record>(parts: Parts<Record>, found: Found<Record>[], known: RememberedEvent[]) {
+  const unmarked = unmarkedByStem(known);
+  if (unmarked.size === 0) return undefined;
+  const families = groupByStem(known);
+  const candidates = found.filter((item) => unmarked.has(stemOf(item.id)) && isCounted(parts, item));
+  const lost = [...groupByStem(candidates)].flatMap(([stem, siblings]) => {
+    return siblings.length > (families.get(stem)?.length ?? 0) ? siblings : [];
+  });
+  return doubtAbout(lost, false);
+}
+
+/** Of an own scan's event, checkpoint format 1 has the id and the block, and nothing to know its record by. */
+const unmarkedByStem = (events: RememberedEvent[]) =>
+  groupByStem(events.filter(({ fingerprint }) => fingerprint === undefined));
+
+const doubtAbout = <Record>(lost: Found<Record>[], wereRenamed: boolean): Doubt<Record> | undefined =>
+  lost.length > 0 ? { lost, problem: describeLost(lost, wereRenamed) } : undefined;
+
 /** A repeatable scan returns the same siblings for as long as its filter stands. */
-function mayHaveShifted<Record>(parts: Parts<Record>, { record, id }: Found<Record>): boolean {
+function mayHaveShifted<Record>(parts: Parts<Record>, item: Found<Record>): boolean {
   const { book, reconfigured } = parts.ledger.checkpoint;
   const mayDiffer = !parts.source.repeats || book.version > 0 || reconfigured !== undefined;
-  return mayDiffer && Object(record).eventId === undefined && countMayShift(parts, id);
+  return mayDiffer && isCounted(parts, item);
 }
 
 /** A count is certain for a log that has no siblings, and for one whose block turns out to be past `through`. */
@@ -75,11 +95,11 @@ async function hadSiblings(
 function describeLost(lost: Found<unknown>[], wereRenamed: boolean): string {
   const cause = wereRenamed
     ? "Another kind of scan read these blocks first"
-    : "Their transactions may have several logs, and are from before the oldest id that this store has kept";
+    : "Their transactions may have several logs, and are from before the upgrade from 0.1.0, or before the oldest id that a plain store has room for";
   const named = lost
     .slice(0, MAX_NAMED)
     .map(({ record, id, blockNumber }) => `${Object(record).transactionHash ?? id} in block ${blockNumber}`);
   const others =
     lost.length > MAX_NAMED ? `, and ${lost.length - MAX_NAMED} more up to block ${lost.at(-1)?.blockNumber}` : "";
-  return `Old records were left out, since the ids that they may have had are forgotten: ${named.join(", ")}${others}. ${cause}.`;
+  return `Old records were left out, since the ids that they may have had are forgotten: ${named.join(", ")}${others}. ${cause}. Compare them with your books by hand, then drop the job if the status lists it.`;
 }

@@ -226,6 +226,43 @@ test("a rescan finds its way below a range cap", async () => {
   expect(blocks).toBe(2_988);
 });
 
+test("a rescan that fails at first resolves only once it has read every block", async () => {
+  const { chain, watch, startBlock } = watchedChain({ finalityDepth: 100 });
+  const head = chain.mine(2_000);
+  await watch({ scan: () => [] }).catchUp();
+  let [failures, blocks] = [3, 0];
+  function scan({ fromBlock, toBlock }) {
+    if (failures-- > 0) throw new Error("unavailable");
+    blocks += Number(toBlock - fromBlock) + 1;
+    return [];
+  }
+  await watch({ scan, blockRange: 10_000 }).rescan({ fromBlock: startBlock, toBlock: head - 12 });
+  expect(blocks).toBe(1_988);
+});
+
+test("a rescan gives up when its failure cannot be stored", async () => {
+  const { chain, watch, store, startBlock } = watchedChain();
+  const head = chain.mine(20);
+  await watch({ scan: () => [] }).catchUp();
+  let saves = 0;
+  const save = (id, checkpoint) => (saves++ === 0 ? store.save(id, checkpoint) : Promise.reject(new Error("full")));
+  const rescan = watch({ scan: () => [], checkpointStore: { ...store, save } }).rescan({
+    fromBlock: startBlock,
+    toBlock: head,
+  });
+  await expect(rescan).rejects.toMatchObject({ code: "STORE_FAILED" });
+});
+
+test("a scheduled run gets below a 10-block cap within its five failures", async () => {
+  const { chain, watch } = watchedChain();
+  const head = chain.mine(300);
+  const scan = ({ fromBlock, toBlock }) =>
+    toBlock - fromBlock < 10 ? [] : Promise.reject(new Error("too many blocks"));
+  const watcher = watch({ scan });
+  await watcher.catchUp({ maxFailures: 5 });
+  expect(watcher.status().cursor).toBe(head - 12);
+});
+
 test("a range cap is found through rpcProvider's own errors too", async () => {
   const { chain, watch } = watchedChain();
   const server = await chain.node({ maxBlocks: 40 }).serve();

@@ -13,6 +13,7 @@ import type { Span } from "../support/spans.ts";
 import { describeRecords, type Found, type Naming } from "./describe-records.ts";
 import { withoutThoseOfOtherKind } from "./other-kind.ts";
 import { ignoreRandomFields } from "./random-fields.ts";
+import { attachParties, type Sighting } from "./watched-parties.ts";
 
 /** The records of a span, from its first block `through` this one. */
 export interface Read<Record> {
@@ -72,8 +73,12 @@ export function createRecordReader<Record>(
 
   async function scan(span: Span, context: ScanContext, former: number | undefined): Promise<Read<Record>> {
     try {
-      const { records, through } = await (await readerFor(former))(span, context);
-      return { found: describeRecords(records, { from: span.from, to: through }, known()), through };
+      const sightings: Sighting[] = [];
+      const sighted = (sighting: Sighting) => void sightings.push(sighting);
+      const { records, through } = await (await readerFor(former))(span, { ...context, sighted });
+      const found = describeRecords(records, { from: span.from, to: through }, known());
+      attachParties(found, sightings);
+      return { found, through };
     } catch (error) {
       throw wrapError(withoutSecrets(error), "SCAN_FAILED", `Scanning blocks ${span.from}-${span.to} failed`);
     }

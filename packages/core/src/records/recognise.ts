@@ -136,5 +136,6 @@ function rename<Record>(found: Found<Record>, id: string): void {
     found.record = { ...found.record, eventId: id };
     found.marks = undefined;
   }
+  found.renamedFrom ??= found.id;
   found.id = id;
 }

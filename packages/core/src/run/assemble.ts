@@ -84,7 +84,7 @@ export function assemble<Record, Tx>(options: ChainWatcherOptions<Record, Tx>, s
   const poller = new Poller({ ...base, ...anyLedger, leadership, preparer, rewinder, followTip });
   const queue = new JobQueue(source, retryDelayMs);
   const [read, settle] = [createJobReader(reading), createSettler(base)];
-  const jobs = new JobRunner({ ...anyLedger, leadership, queue, monitor, read, settle });
+  const jobs = new JobRunner({ ...base, ...anyLedger, leadership, preparer, queue, read, settle });
   const requester = createRequester({ ...anyLedger, id: settings.id, leadership, preparer, rewinder, jobs });
   const auditor = createAuditor({
     source,

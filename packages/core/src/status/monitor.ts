@@ -163,7 +163,7 @@ export class Monitor {
   }
 
   healed(eventId: string, blockNumber: number): void {
-    this.#log("warn", { eventId, blockNumber }, "A second read found an event that the provider had left out");
+    this.#log("warn", { eventId, blockNumber }, "A second read found an event that the first had left out");
     this.events.emit("healed", { eventId, blockNumber });
   }
 
@@ -173,10 +173,6 @@ export class Monitor {
       { from, to },
       "A second read found events that the provider had left out, so all were handled again",
     );
-  }
-
-  leftAsTheyWere(problem: string): void {
-    this.#log("warn", {}, `${problem} They count as handled, unless their addresses are new to the refilled book.`);
   }
 
   parked(eventId: string, error: Error): void {

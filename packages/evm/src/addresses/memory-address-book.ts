@@ -5,7 +5,7 @@ let newest = 0;
 
 /**
  * An address book that lasts as long as the process. After a restart, add the addresses again with their
- * `fromBlock` before starting the watcher; those that it had not are then backfilled.
+ * `fromBlock` before starting the watcher; those that are new to it are then backfilled.
  */
 export function memoryAddressBook(): AddressBook {
   const latest = new Map<string, AddressChange>();
@@ -32,7 +32,7 @@ export function memoryAddressBook(): AddressBook {
 
   const watched = (address: string) => (latest.get(address)?.removed === false ? latest.get(address) : undefined);
 
-  return createAddressBook({
+  const book = createAddressBook({
     put(entries) {
       for (const entry of entries) {
         const older = watched(entry.address);
@@ -52,4 +52,5 @@ export function memoryAddressBook(): AddressBook {
       return page.map((change) => (latest.get(change.address) === change ? change : { ...change, superseded: true }));
     },
   });
+  return { ...book, isVolatile: true };
 }

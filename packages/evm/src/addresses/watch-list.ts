@@ -1,4 +1,4 @@
-import { type BookProgress, isMisdated, UNREAD_BOOK, watchedUntil } from "@chain-watcher/core";
+import { type BookProgress, CoveredEntries, isMisdated, UNREAD_BOOK, watchedUntil } from "@chain-watcher/core";
 import { Mutex } from "async-mutex";
 import { type AddressBook, type AddressChange, MAX_ADDRESSES, tooManyAddresses } from "./address-book.ts";
 import { AddressMap } from "./address-map.ts";
@@ -29,6 +29,8 @@ export class WatchList {
   readonly #leaving = new Set<string>();
   readonly #oneAtATime = new Mutex();
   #progress: BookProgress = UNREAD_BOOK;
+  /** Parsed when a backfill first asks. */
+  #covered: CoveredEntries | undefined;
 
   constructor(configured: Configured, book: AddressBook | undefined) {
     this.#configured = configured;
@@ -45,6 +47,7 @@ export class WatchList {
     return this.#oneAtATime.runExclusive(async () => {
       await this.#configured.identity;
       const retiring = progress.retired > this.#progress.retired;
+      if (progress.covered !== this.#progress.covered) this.#covered = undefined;
       this.#progress = progress;
       for await (const page of this.#book?.changesSince(this.version) ?? []) {
         for (const change of page) this.#apply(change);
@@ -129,6 +132,13 @@ export class WatchList {
       if (first <= block) return block <= last ? entry : undefined;
     }
     return undefined;
+  }
+
+  /** Whether an address joined the book after this version, rather than being added again to a new memory book. */
+  joinedAfter(address: string, after: number): boolean {
+    const { version = 0, fromBlock = 0 } = this.#booked.get(address) ?? {};
+    this.#covered ??= new CoveredEntries(this.#progress.covered);
+    return version > after && (this.#covered.versionOf(address, fromBlock) ?? version) > after;
   }
 
   isConfigured(address: string): boolean {

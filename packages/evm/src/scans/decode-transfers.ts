@@ -45,7 +45,7 @@ function bySubject({ expected }: ScanContext): Follows | undefined {
 export async function decodeTransfers(
   logs: readonly Log[],
   filter: TransferFilter,
-  list: Pick<WatchList, "lookUp" | "earlierAt">,
+  list: Pick<WatchList, "lookUp" | "earlierAt" | "joinedAfter">,
   context: ScanContext,
   follows = bySubject(context),
 ): Promise<Transfer[]> {
@@ -58,13 +58,14 @@ export async function decodeTransfers(
 function toTransfers(
   logs: readonly Log[],
   { chainId, tokens, direction: wanted }: TransferFilter,
-  list: Pick<WatchList, "lookUp" | "earlierAt">,
+  list: Pick<WatchList, "lookUp" | "earlierAt" | "joinedAfter">,
   context: ScanContext,
   follows: Follows | undefined,
 ): Transfer[] {
   const nextId = createFastLogIds(chainId);
   const partyOf = createPartyCache((address) => list.lookUp(address, context.startBlock));
-  const { addedAfter = -1 } = context;
+  const { addedAfter } = context;
+  const isAsked = ({ address }: Party) => addedAfter === undefined || list.joinedAfter(address, addedAfter);
   const transfers: Transfer[] = [];
 
   function entryAt({ entry }: Party, block: number) {
@@ -85,8 +86,7 @@ function toTransfers(
     const received = entryAt(to, blockNumber) ?? (followsTo ? (to.entry ?? UNLABELLED) : undefined);
     const direction = from === to ? "self" : sent && received ? "internal" : received ? "incoming" : "outgoing";
     const value = amountOf(log, token);
-    const isNew =
-      (sent && (from.entry?.version ?? 0) > addedAfter) || (received && (to.entry?.version ?? 0) > addedAfter);
+    const isNew = (sent && isAsked(from)) || (received && isAsked(to));
     if (!followsFrom && !followsTo && !(isNew && isWanted(wanted, token.minAmount, direction, value))) continue;
 
     const amountAtomic = value.toString();

@@ -68,7 +68,8 @@ export function createTransferReader({ pool, list, direction, filter }: Coverage
     readFor,
     async read(span, context) {
       const current = await withTokensOf(await filter(context.signal), context);
-      return readFor(current, withSubjects(list.members(span.from, context.addedAfter), context), span, context);
+      const subjects = context.expected.flatMap(({ subject }) => (subject?.length === 42 ? subject : []));
+      return readFor(current, including(list.members(span.from, context.addedAfter), subjects), span, context);
     },
     blocksPerRequest: (addedAfter) => limitsOf(pool.preferred, isBroad(addedAfter)).blocksPerRequest,
     // Each block of a broad read costs its whole volume.
@@ -77,10 +78,8 @@ export function createTransferReader({ pool, list, direction, filter }: Coverage
 }
 
 /** Adds the addresses of expected transfers, which may no longer be watched. */
-function withSubjects(members: AddressSet, { expected }: ScanContext): AddressSet {
-  const former = new Set(
-    expected.flatMap(({ subject }) => (subject?.length === 42 && !members.has(subject) ? subject : [])),
-  );
+export function including(members: AddressSet, addresses: readonly string[]): AddressSet {
+  const former = new Set(addresses.filter((address) => !members.has(address)));
   if (former.size === 0) return members;
   return {
     size: members.size + former.size,
