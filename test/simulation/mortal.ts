@@ -54,7 +54,14 @@ export function createMortal(shouldCrash, io) {
 
   function guardStore(store) {
     const members = Object.entries(store).map(([name, member]) => {
-      return [name, typeof member === "function" ? guardMethod(name, member) : member && guardStore(member)];
+      return [
+        name,
+        typeof member === "function"
+          ? guardMethod(name, member)
+          : Object(member) === member
+            ? guardStore(member)
+            : member,
+      ];
     });
     return Object.fromEntries(members);
   }

@@ -12,7 +12,7 @@ const lifeCycle = (...change) => edit("outbox/src/records/life-cycle.ts", ...cha
 export const SAFEGUARDS = {
   "ids hold no position": core("records/event-id", "return `${stem}-0`;", "return `${stem}-0${blockHash}`;"),
   "a record keeps its id beside other siblings": core("records/recognise", "known.length === 0", "true"),
-  "a verified record keeps its id": core("memory/retire", "return isFindable &&", "return false &&"),
+  "a verified record keeps its id": core("memory/retire", "=> event.counted &&", "=> false &&"),
   "the previous anchor is checked after a scan": {
     ...core("tip/follow-tip", "if (range.parent &&", "if (false &&", 36),
     backedBy: core("jobs/read-job", "|| !shallow) return", "|| true) return"),
@@ -28,7 +28,7 @@ export const SAFEGUARDS = {
   "vanished events are reverted": core("records/reverts", "[...undecided, ...ahead]", "[]", 23),
   "a changed amount is a revert": core("records/plan-tasks", "return differs &&", "return false &&"),
   "a revert raises the revision": core("records/reverts", "(event.revision ?? 0) + 1", "(event.revision ?? 0) ^ 1"),
-  "added addresses are backfilled": core("jobs/book-intake", "backfill.from <= cursor ?", "false ?", 35),
+  "added addresses are backfilled": core("jobs/book-intake", "fromBlock <= cursor ?", "false ?", 35),
   "a parked event is tried again": core("records/hand-over", "checkpoint: parks ?", "checkpoint: false ?", 81),
   "a log found twice is one event": logs("merge-logs", "return inOrder(", "return versions.flat(); inOrder("),
   "an answer that may be capped is read again": logs(

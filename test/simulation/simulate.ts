@@ -110,7 +110,8 @@ async function run(given) {
 function createOperator(parts, { guardStore }) {
   const { scenario, world, random, mishaps } = parts;
   const { chain } = world;
-  const [book, store] = [parts.book && guardStore(parts.book), guardStore(parts.store)];
+  const [{ book }, store] = [parts, guardStore(parts.store)];
+  const changes = [];
   const [addAt, removeAt, downAt] = [0, 0, 0].map(() => random.between(0, STEPS - 1));
   const watched = new Set([SHOP, TILL]);
   let leftAfter = book ? Infinity : -1;
@@ -118,9 +119,22 @@ function createOperator(parts, { guardStore }) {
   /** Invoices that were listed late, until their rescan is done. */
   let unread = world.unlisted;
 
+  async function changeBook(change) {
+    changes.push(change);
+    await change(guardStore(parts.book));
+  }
+
+  async function start() {
+    if (book && !scenario.database && scenario.looksBack) {
+      parts.book = memoryAddressBook();
+      for (const change of changes) await change(parts.book);
+    }
+    process = startProcess(parts);
+  }
+
   async function restart() {
     await process.stop();
-    process = startProcess(parts);
+    await start();
   }
 
   async function keepRunning() {
@@ -135,7 +149,7 @@ function createOperator(parts, { guardStore }) {
     await process.stop();
     if (scenario.flood) world.flood(30, 40);
     for (const until = chain.head + 2 * FINALITY_DEPTH; chain.head < until; ) world.step();
-    process = startProcess(parts);
+    await start();
   }
 
   async function until(what, isDone) {
@@ -155,7 +169,7 @@ function createOperator(parts, { guardStore }) {
   async function rescanForUnlisted() {
     Object.assign(world, { unlisted: new Set(), listsLate: false });
     const rescan = () => process.watcher.rescan({ fromBlock: world.startBlock, toBlock: chain.head });
-    world.stormy = true;
+    Object.assign(world, { stormy: true, highestHead: chain.head });
     await Promise.race([rescan().catch(() => {}), sleep(20 * POLL_MS)]);
     world.stormy = false;
     await restart();
@@ -183,17 +197,17 @@ function createOperator(parts, { guardStore }) {
     keepRunning,
     stop: () => process.stop(),
     async begin() {
-      if (book) await book.add(LEAVER);
-      process = startProcess(parts);
+      if (book) await changeBook((each) => each.add(LEAVER));
+      await start();
     },
     async act(step) {
       if (book && step === addAt) {
-        await book.add(LATECOMER, { fromBlock: world.startBlock });
+        await changeBook((each) => each.add(LATECOMER, { fromBlock: world.startBlock }));
         watched.add(LATECOMER);
       }
       if (book && step === removeAt) {
         leftAfter = chain.head;
-        await book.remove(LEAVER);
+        await changeBook((each) => each.remove(LEAVER));
       }
       if ((scenario.faults.downtime || scenario.flood) && step === downAt) await outlastFinality();
     },
