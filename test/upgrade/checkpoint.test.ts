@@ -41,8 +41,8 @@ test("an operator's rewind does not revert a version 1 event that has no block h
 });
 
 test("a built-in scan's outstanding backfills carry over, and a wrapped scan gets none for its old addresses", () => {
-  const versionUnder = (identity) =>
-    upgradeWatcher({ checkpoint: { ...checkpoint, identity }, backfilledVersion: 2, newestVersion: 5 }).checkpoint.book
-      .version;
-  expect([versionUnder(checkpoint.identity), versionUnder({ chainId: "8453" })]).toEqual([2, 5]);
+  const bookUnder = (identity, backfilledVersion) =>
+    upgradeWatcher({ checkpoint: { ...checkpoint, identity }, backfilledVersion, newestVersion: 5 }).checkpoint.book;
+  expect(bookUnder(checkpoint.identity, 2)).toEqual({ version: 2, retired: 5, marks: [] });
+  expect(bookUnder({ chainId: "8453" }, 0).covered).toBe("*");
 });

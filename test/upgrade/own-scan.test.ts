@@ -1,4 +1,4 @@
-import { memoryAddressBook, usdcBaseScan } from "chain-watcher";
+import { createAddressBook, memoryAddressBook, usdcBaseScan } from "chain-watcher";
 import { testAddress } from "chain-watcher/testing";
 import { expect, test } from "vitest";
 import { ownRecords, watchedChain } from "../support/watcher.ts";
@@ -61,4 +61,24 @@ test("so does a second read that finds more of it than 0.1.0 did", async () => {
   const { jobs, verifiedBlock, lastError } = watcher.status();
   expect([handled, jobs[0].toBlock, verifiedBlock]).toEqual([[], startBlock, startBlock - 1]);
   expect(lastError.message).toContain(hash);
+});
+
+test("so does the replay after a reorg", async () => {
+  const { start, verify, reorg, handled, errors, hash, startBlock } = await upgradedAfter(20);
+  reorg(startBlock + 4);
+  await verify(await start(ANN, BOB, CY));
+  expect([handled, errors.at(-1).message]).toEqual([[], expect.stringContaining(hash)]);
+});
+
+test("a rewind into its final blocks is refused", async () => {
+  const { start, startBlock } = await upgradedAfter(500);
+  await expect((await start(ANN, BOB, CY)).rewind(startBlock - 1)).rejects.toThrow("are forgotten");
+});
+
+test("the old entries of a book that lasts are not backfilled either", async () => {
+  const { chain, watch, verify, handled, errors, startBlock } = await upgradedAfter(500);
+  const addressBook = createAddressBook(memoryAddressBook().storage);
+  await addressBook.add([ANN, CY], { fromBlock: startBlock });
+  await verify(watch({ scan: ownRecords(usdcBaseScan({ provider: chain.provider, addressBook })) }));
+  expect([handled, errors]).toEqual([[], []]);
 });

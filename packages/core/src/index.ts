@@ -31,6 +31,7 @@ export {
   EVENT_STATES,
   type EventQuery,
   eventKey,
+  isUnmarked,
   type RememberedEvent,
   transactionKey,
   upgradeEvent,

@@ -19,13 +19,13 @@ export interface ScanContext {
   /** The newest block that is due for its second read: every replica should have it, on one chain. */
   settledBlock: number;
   /** Events handled before that this read should find if they are there, even if the filter has narrowed since. */
-  expected: readonly Pick<RememberedEvent, "id" | "subject" | "parties">[];
+  expected: readonly Pick<RememberedEvent, "id" | "subject" | "fingerprint" | "parties">[];
   /** In a backfill, only the addresses that joined the book after this version are wanted. */
   addedAfter?: number | undefined;
   /** How far the watcher has come with this address book, if it is the watcher's. For the built-in scans. */
   progressWith?(book: AddressFeed): BookProgress | undefined;
   /** Notes which address of the book a transaction was found for. For the built-in scans, inside a wrapper. */
-  sighted?(party: WatchedParty & { transactionHash: string }): void;
+  sighted?(party: WatchedParty & { blockNumber: number }): void;
   /** The canonical header, fetched at most once per read. */
   header(blockNumber: number): Promise<BlockHeader>;
 }

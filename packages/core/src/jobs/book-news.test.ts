@@ -80,6 +80,19 @@ test("an address that was removed in between is backfilled when a refill brings 
   expect(amounts()).toEqual(["1"]);
 });
 
+test("an entry that the next process of a rolling deploy never had is backfilled when a refill has it", async () => {
+  const { chain, run, watch, verify, startBlock, amounts } = scheduledRuns();
+  const entriesOf = (...addresses) => addresses.map((address) => ({ address, fromBlock: startBlock }));
+  const addressBook = memoryAddressBook();
+  await addressBook.add(entriesOf(BOB));
+  await run(entriesOf(BOB, ANN));
+  await addressBook.add(entriesOf(CY));
+  chain.pay({ to: ANN, amount: 1 });
+  await verify(watch({ scan: usdcBaseScan({ provider: chain.provider, addressBook }) }));
+  await run(entriesOf(ANN, BOB, CY));
+  expect(amounts()).toEqual(["1"]);
+});
+
 /** Before each run, one batch pays every invoice. An entry names the run from which its invoice counts. */
 async function expectEachPaymentOnce(fillings) {
   const { chain, run, handled, errors } = scheduledRuns(ownRecords);

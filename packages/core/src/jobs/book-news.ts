@@ -1,5 +1,5 @@
 import type { AddressFeed, BookProgress } from "../adapters/address-feed.ts";
-import { CoveredEntries } from "../memory/covered-entries.ts";
+import { ALL_ENTRIES, CoveredEntries } from "../memory/covered-entries.ts";
 
 export const NEVER = Number.POSITIVE_INFINITY;
 
@@ -11,7 +11,7 @@ export interface News {
   /** The lowest first block that needs a backfill, and the highest of all. */
   fromBlock: number;
   furthest: number;
-  /** If it is a memory book that was filled anew: what the one before it held. */
+  /** If the checkpoint has seen none of its versions, but some of its entries: those. */
   before?: CoveredEntries;
 }
 
@@ -25,9 +25,12 @@ async function versionAfter(feed: AddressFeed | undefined, version: number): Pro
 
 /** Versions only rise, so a book that has not reached the checkpoint's is another book, and is read from its start. */
 export async function beginNews(feed: AddressFeed | undefined, { version: since, covered }: BookProgress) {
-  const base = since > 0 && (await versionAfter(feed, since - 1)) > 0 ? since : 0;
-  const isRefill = feed?.isVolatile && (await versionAfter(feed, 0)) > since;
-  return { ...NO_NEWS, since, base, version: base, ...(isRefill && { before: new CoveredEntries(covered) }) };
+  const isRefill = (feed?.isVolatile || covered === ALL_ENTRIES) && (await versionAfter(feed, 0)) > since;
+  if (isRefill) return { ...NO_NEWS, since, base: since, version: since, before: new CoveredEntries(covered) };
+  const reached = since > 0 ? await versionAfter(feed, since - 1) : 0;
+  // Two processes' memory books draw their versions from one clock.
+  const base = (feed?.isVolatile ? reached === since : reached > 0) ? since : 0;
+  return { ...NO_NEWS, since, base, version: base };
 }
 
 /** The same news, with the changes that have been made since. */

@@ -179,7 +179,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     const { job, span, signal } = step;
     const known = await ledger.find({ states: ["undecided", "replaying", "handled", "final"], span });
     const retrying = job.kind === "retry" ? job.eventId : undefined;
-    const expected = [...(source.repeats ? known : []), ...(await ledger.displaced())];
+    const expected = [...known, ...(await ledger.displaced())];
     const answer = retrying ? { found: await readWhole(step, expected), through: span.to } : await read(step, expected);
     if (parts.derivesIds) recognise(answer.found, known, source);
     const ids = new Set(answer.found.map(({ id }) => id));
@@ -204,7 +204,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
       return retrying && absent.length > 0 ? addReread(rest, { ...done, ...formerOf(job) }) : rest;
     }
     const options = job.kind === "retry" ? { advance, retrying } : { advance, wasMissed: wasMissed(job) };
-    const finish = await finishReread(step, answer, known, options);
+    const finish = await finishReread(step, answer, expected, options);
     return async () => {
       await finish();
       if (lacking) throw incomplete(span, absent.length);

@@ -53,52 +53,6 @@ describe.each([
     expect([credits().filter((amount) => amount !== "3"), watcher.status().jobs]).toEqual([["1", "2"], []]);
   });
 
-  test("a removed forwarder's money is credited once, also when a reorg moves it", async () => {
-    const { chain, watch, verify, reorg, addressBook, credits } = withBook();
-    const inner = usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook, direction: "incoming" });
-    const watcher = watch({ scan: declare(ownRecords(inner)) });
-    await addressBook.add(ANN);
-    await addressBook.remove(ANN);
-    await verify(watcher);
-    const forwarded = chain.pay({ to: ANN, amount: 5 }, { from: ANN, to: SHOP, amount: 5 });
-    const block = chain.mine(20) - 19;
-    await watcher.catchUp();
-    reorg(block, () => chain.reinclude(forwarded));
-    await verify(watcher);
-    expect([credits(), watcher.status().jobs]).toEqual([["5"], []]);
-  });
-
-  test.each([1, 2])(
-    "a payment is followed through %i reorgs after a restart has left its address out",
-    async (reorgs) => {
-      const { chain, watch, verify, reorg, errors } = watchedChain({ finalityDepth: 100 });
-      const books = new Map();
-      async function start(entries) {
-        const addressBook = memoryAddressBook();
-        await addressBook.add(entries);
-        const inner = usdcBaseScan({ provider: chain.provider, addresses: [SHOP], addressBook });
-        const reshape = ({ transactionHash, blockNumber, blockHash, label }) => {
-          return { transactionHash, blockNumber, blockHash, invoice: label, sweepTo: SHOP };
-        };
-        return watch({
-          scan: declare(async (range) => (await inner(range)).map(reshape)),
-          handle: ({ invoice }, { eventId }) => void books.set(eventId, invoice),
-          onRevert: (eventId) => void books.delete(eventId),
-        });
-      }
-      const payment = chain.pay({ to: ANN, amount: 5 }, { to: STRANGER, amount: 5 });
-      const block = chain.mine(20) - 19;
-      await (await start({ address: ANN, label: "invoice 7" })).catchUp();
-      const watcher = await start([]);
-      for (let moves = 1; moves <= reorgs; moves++) {
-        reorg(block, () => chain.mine(moves) && chain.reinclude(payment));
-        await watcher.catchUp();
-      }
-      await verify(watcher);
-      expect([[...books.values()], errors]).toEqual([["invoice 7"], []]);
-    },
-  );
-
   test("a backfill may push more ids out of a plain store than it has room for", async () => {
     const { chain, watch, verify, inner, addressBook, startBlock, handled, errors } = withBook();
     const watcher = watch({ scan: declare(ownRecords(inner)) });

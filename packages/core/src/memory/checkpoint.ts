@@ -32,7 +32,7 @@ export interface Checkpoint extends JobList {
   verifiedBlock: number;
   /** Up to this block, a record may have had an id that is neither kept nor sure to be worked out again. */
   forgottenThrough?: number;
-  /** Records of the user's own shape have been given ids that end in a count. */
+  /** Records of the user's own shape may have been given ids that end in a count. */
   countsIds?: boolean;
   /** In a plain store, a line for each of the newest verified events whose id cannot be worked out again. */
   keptIds?: string[];

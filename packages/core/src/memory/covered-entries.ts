@@ -4,7 +4,7 @@ import { shortDigest } from "../support/short-digest.ts";
 // A memory book gives its entries new versions at each start. So that they do not pass for new, the checkpoint lists
 // those that it has taken in, as `<digest of the address>,<first block>,<the version that it came with>`.
 
-/** About 200 kB. Any more count as new each time. */
+/** Up to 300 kB. Any more count as new each time. */
 const MAX_ENTRIES = 10_000;
 /** In place of the list: whatever the book holds when it is next seen. */
 export const ALL_ENTRIES = "*";

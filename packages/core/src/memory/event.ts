@@ -21,7 +21,9 @@ export interface Marks {
   traits?: string;
 }
 
+/** An address of the book, in a transaction that a wrapped scan returned for it. */
 export interface WatchedParty {
+  transactionHash: string;
   address: string;
   label?: string | undefined;
 }
@@ -35,7 +37,6 @@ export interface RememberedEvent extends Partial<Marks> {
   /** Set if the record did not name its block: it lies somewhere from here to `blockNumber`. */
   earliest?: number;
   logIndex?: number;
-  /** The addresses of the book that a wrapped scan found its transaction for. */
   parties?: WatchedParty[];
   /** Its id ends in a count that depends on which siblings the scan returned. */
   counted?: boolean;
@@ -57,6 +58,9 @@ export const blocksOf = ({
   from: earliest,
   to: blockNumber,
 });
+
+/** Of an own scan's event, checkpoint format 1 has the id and the block, and nothing to know its record by. */
+export const isUnmarked = ({ fingerprint }: Partial<Marks>): boolean => fingerprint === undefined;
 
 export const isReverted = ({ revision = 0 }: RememberedEvent): boolean => revision % 2 === 1;
 

@@ -47,7 +47,7 @@ const job = span.extend({
 });
 
 const tally = z.object({ count: z.int(), digest: z.int(), prints: text });
-const parties = z.array(z.object({ address: z.string(), label: text }));
+const parties = z.array(z.object({ transactionHash: z.string(), address: z.string(), label: text }));
 const counts = { earliest: whole, logIndex: whole, revision: whole, revisedAt: whole, failures: whole };
 
 const version2 = common.extend({
@@ -112,8 +112,9 @@ function upgrade({ unverified, events, ...old }: z.output<typeof version1>): Che
     jobs,
     nextJobId: jobs.length + 1,
     forgottenThrough: floorOf(old),
-    // It promised a wrapped scan no backfills, and has forgotten the ids that it gave.
-    book: { ...UNREAD_BOOK, ...(kind === "custom" && { covered: ALL_ENTRIES }) },
+    book: UNREAD_BOOK,
+    // It has forgotten the ids that it gave, and promised a wrapped scan no backfills.
+    ...(kind === "custom" && { countsIds: true, book: { ...UNREAD_BOOK, covered: ALL_ENTRIES } }),
     ...(events && { events: events.map(upgradeEvent) }),
   };
 }

@@ -10,11 +10,14 @@ import type { Draft, Ledger } from "./ledger.ts";
 
 type Store = Pick<Ledger<unknown>, "recalls" | "checkpoint">;
 
+export interface Counting {
+  source: Pick<Source<unknown>, "repeats">;
+  derivesIds: boolean;
+}
+
 /** Whether a record's id ends in a count that other siblings would shift. A repeatable scan has a log's twins all or none. */
-export const isCounted = (
-  { source, derivesIds }: { source: Pick<Source<unknown>, "repeats">; derivesIds: boolean },
-  { record, id }: Found<unknown>,
-): boolean => derivesIds && Object(record).eventId === undefined && !(source.repeats && isLogId(id));
+export const isCounted = ({ source, derivesIds }: Counting, { record, id }: Found<unknown>): boolean =>
+  derivesIds && Object(record).eventId === undefined && !(source.repeats && isLogId(id));
 
 const inState =
   (state: RememberedEvent["state"]) =>

@@ -43,8 +43,6 @@ export function steadyMarks(record: unknown): Marks {
   return { fingerprint: amountOfTransfer(record) ?? digest(), ...partiesOf(values) };
 }
 
-export const addressesIn = (record: unknown): string[] => partiesOf(valuesIn(record)).subject.split(" ");
-
 /** The addresses that a record names, and short digests of its ids, amounts and addresses as `name=value`. */
 function partiesOf(values: readonly Value[]): Omit<Marks, "fingerprint"> {
   const addresses = new Set(values.filter(({ isAddress }) => isAddress).map(({ text }) => text));

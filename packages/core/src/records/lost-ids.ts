@@ -1,9 +1,9 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
 import type { Source } from "../adapters/source.ts";
 import type { Checkpoint } from "../memory/checkpoint.ts";
-import { blocksOf, type RememberedEvent } from "../memory/event.ts";
+import { blocksOf, isUnmarked, type RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
-import { isCounted } from "../memory/retire.ts";
+import { type Counting, isCounted } from "../memory/retire.ts";
 import { hasCode } from "../support/errors.ts";
 import type { Found } from "./describe-records.ts";
 import { isLogId, stemOf } from "./event-id.ts";
@@ -51,21 +51,19 @@ export async function findLostIds<Record>(parts: Parts<Record>, found: Found<Rec
   return doubtAbout(lost, lost.some(wasRenamed));
 }
 
-/** For a second read. If it has more siblings than format 1 remembers, nothing says which of them are the new ones. */
-export function findSurplus<Record>(parts: Parts<Record>, found: Found<Record>[], known: RememberedEvent[]) {
+/** For blocks that are read again. If they have more siblings than format 1 remembers, nothing says which are the new ones. */
+export function findSurplus<Record>(parts: Counting, found: Found<Record>[], known: RememberedEvent[]) {
   const unmarked = unmarkedByStem(known);
   if (unmarked.size === 0) return undefined;
   const families = groupByStem(known);
   const candidates = found.filter((item) => unmarked.has(stemOf(item.id)) && isCounted(parts, item));
   const lost = [...groupByStem(candidates)].flatMap(([stem, siblings]) => {
-    return siblings.length > (families.get(stem)?.length ?? 0) ? siblings : [];
+    return siblings.length > new Set(families.get(stem)?.map(({ id }) => id)).size ? siblings : [];
   });
   return doubtAbout(lost, false);
 }
 
-/** Of an own scan's event, checkpoint format 1 has the id and the block, and nothing to know its record by. */
-const unmarkedByStem = (events: RememberedEvent[]) =>
-  groupByStem(events.filter(({ fingerprint }) => fingerprint === undefined));
+const unmarkedByStem = (events: RememberedEvent[]) => groupByStem(events.filter(isUnmarked));
 
 const doubtAbout = <Record>(lost: Found<Record>[], wereRenamed: boolean): Doubt<Record> | undefined =>
   lost.length > 0 ? { lost, problem: describeLost(lost, wereRenamed) } : undefined;

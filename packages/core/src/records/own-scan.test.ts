@@ -157,7 +157,7 @@ test("a value that follows a live rate holds up no second read", async () => {
   expect([handled.length, watcher.status().verifiedBlock > block]).toEqual([1, true]);
 });
 
-test("an answer from a dead fork never reaches handle", async () => {
+test.each([0, 10_000])("an answer from a dead fork never reaches handle, %i blocks later", async (later) => {
   const { chain, watch, payAndConfirm, reorg, handled } = watchedChain();
   const { block } = payAndConfirm(1);
   const height = `0x${block.toString(16)}`;
@@ -166,6 +166,7 @@ test("an answer from a dead fork never reaches handle", async () => {
     params: [{ fromBlock: height, toBlock: height }],
   });
   reorg(block);
+  chain.mine(later);
   await expect(watch({ scan: () => dead }).runOnce()).rejects.toMatchObject({ code: "INCONSISTENT_ANSWER" });
   expect(handled).toEqual([]);
 });

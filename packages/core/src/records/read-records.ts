@@ -77,7 +77,7 @@ export function createRecordReader<Record>(
       const sighted = (sighting: Sighting) => void sightings.push(sighting);
       const { records, through } = await (await readerFor(former))(span, { ...context, sighted });
       const found = describeRecords(records, { from: span.from, to: through }, known());
-      attachParties(found, sightings);
+      attachParties(found, sightings, source);
       return { found, through };
     } catch (error) {
       throw wrapError(withoutSecrets(error), "SCAN_FAILED", `Scanning blocks ${span.from}-${span.to} failed`);
@@ -88,7 +88,9 @@ export function createRecordReader<Record>(
     const context = contextFor(options);
     const { found, through } = await scan(span, context, former);
     const last = found.findLast(({ blockHash }) => blockHash);
-    if (last && last.blockNumber > options.settledBlock) assertCanonical(last, await context.header(last.blockNumber));
+    // No later read would show that a scan with state was answered from a dead fork.
+    if (last && (last.blockNumber > options.settledBlock || !source.repeats))
+      assertCanonical(last, await context.header(last.blockNumber));
     if (found.some(({ blockHash }) => !blockHash)) {
       const { number: blockNumber, hash: blockHash } = await chain.nearest(through, span.from, options.signal);
       for (const item of found) if (!item.blockHash) Object.assign(item, { blockNumber, blockHash });

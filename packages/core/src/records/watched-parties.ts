@@ -1,30 +1,52 @@
-import type { WatchedParty } from "../memory/event.ts";
+import type { Source } from "../adapters/source.ts";
+import { blocksOf, type WatchedParty } from "../memory/event.ts";
 import { groupBy } from "../support/group-by.ts";
-import type { Found } from "./describe-records.ts";
+import { lengthOf } from "../support/spans.ts";
+import { type Found, marksOf } from "./describe-records.ts";
 import { transactionIn } from "./event-id.ts";
-import { addressesIn } from "./fingerprint.ts";
 
-// A wrapper's record need not say which address of the book it was found for. Its events remember that, so that the
-// wrapped scan can follow them through a reorg after the address has left the book.
+// A wrapper's record need not say which address of the book it was found for. Its event remembers that, so that the
+// wrapped scan can follow it through a reorg after the address has left the book.
+
+/** Where more records could stand for a transfer, one of them remembers it. */
+const MAX_OWNERS = 16;
+const ANYWHERE = "";
 
 /** What a wrapped scan tells of a transfer that it has returned. */
-export type Sighting = WatchedParty & { transactionHash: string };
+export type Sighting = WatchedParty & { blockNumber: number };
 
-const partiesOf = (sightings: Sighting[]): WatchedParty[] => [
-  ...new Map(sightings.map(({ address, label }) => [address, { address, ...(label && { label }) }])).values(),
-];
+/** The most that a record says of where it is from: its transaction, or else its block. */
+function placeOf(found: Found<unknown>): string {
+  const transaction = transactionIn(`${Object(found.record).transactionHash} ${found.id}`);
+  return transaction ?? (lengthOf(blocksOf(found)) === 1 ? String(found.blockNumber) : ANYWHERE);
+}
 
-/** The records of a transaction share its parties out, since a reorg moves them all. Any other gets those that it names. */
-export function attachParties(found: readonly Found<unknown>[], sightings: readonly Sighting[]): void {
-  if (sightings.length === 0) return;
-  const byTransaction = groupBy(sightings, ({ transactionHash }) => transactionHash);
-  const byAddress = groupBy(sightings, ({ address }) => address);
-  for (const [transaction = "", siblings] of groupBy(found, ({ id }) => transactionIn(id))) {
-    const shared = partiesOf(byTransaction.get(transaction) ?? []);
-    for (const [index, item] of siblings.entries()) {
-      const own = () => partiesOf(addressesIn(item.record).flatMap((address) => byAddress.get(address)?.[0] ?? []));
-      const parties = transaction ? shared.filter((_, each) => each % siblings.length === index) : own();
-      if (parties.length > 0) item.parties = parties;
+/** Gives each party to the records of its place that name it, or else to all of them. */
+export function attachParties<Record>(
+  found: readonly Found<Record>[],
+  sightings: readonly Sighting[],
+  source: Pick<Source<Record>, "marks">,
+): void {
+  const byPlace = new Map([
+    ...groupBy(sightings, ({ transactionHash }) => transactionHash),
+    ...groupBy(sightings, ({ blockNumber }) => String(blockNumber)),
+    [ANYWHERE, sightings],
+  ]);
+  for (const [place, records] of groupBy(sightings.length > 0 ? found : [], placeOf)) {
+    const mentions = records.flatMap((item) =>
+      marksOf(item, source)
+        .subject.split(" ")
+        .map((address) => ({ address, item })),
+    );
+    const byAddress = groupBy(mentions, ({ address }) => address);
+    const all = records.map((item) => ({ item }));
+    for (const [index, { blockNumber: _block, ...party }] of (byPlace.get(place) ?? []).entries()) {
+      const owners = byAddress.get(party.address) ?? all;
+      const turn = index % owners.length;
+      for (const { item } of owners.length > MAX_OWNERS ? owners.slice(turn, turn + 1) : owners) {
+        item.parties ??= [];
+        item.parties.push(party);
+      }
     }
   }
 }

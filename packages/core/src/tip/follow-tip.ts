@@ -12,6 +12,7 @@ import type { Ledger } from "../memory/ledger.ts";
 import { withRangeEnd } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { type HandOver, isCrowded } from "../records/hand-over.ts";
+import { findSurplus } from "../records/lost-ids.ts";
 import type { RecordReader } from "../records/read-records.ts";
 import type { Reverts } from "../records/reverts.ts";
 import type { Hints } from "../stages/hints.ts";
@@ -38,6 +39,7 @@ interface Parts<Record> {
   ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "displaced">;
   chain: ChainReader;
   source: Source<Record>;
+  derivesIds: boolean;
   records: RecordReader<Record>;
   handOver: HandOver<Record>;
   reverts: Reverts;
@@ -71,6 +73,12 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
     return readAhead({ from, view, maxRanges, source, read, signal });
   }
 
+  /** The others are left to the second read, which stays on them and says why. */
+  function nameable(found: Found<Record>[], displaced: RememberedEvent[]): Found<Record>[] {
+    const lost = new Set(findSurplus(parts, found, displaced)?.lost);
+    return lost.size > 0 ? found.filter((item) => !lost.has(item)) : found;
+  }
+
   function commit({ from, found, end }: Range<Record>, { view, signal }: Pass): Promise<void> {
     function advance(checkpoint: Checkpoint, done: Span, tally: Tally | undefined, cursor: BlockHeader): Checkpoint {
       const moved = withCursor(withFinality({ ...checkpoint, range: source.reach() }, view), cursor);
@@ -92,10 +100,11 @@ export function createTipFollower<Record>(parts: Parts<Record>): (pass: Pass) =>
     // A scan that looks only for what is unpaid must see an orphan's invoice open again before it replays.
     if (!source.repeats) await reverts.revertOrphans(view.head, signal);
 
-    for await (const range of rangesOf(pass, idle ? [] : await ledger.displaced())) {
+    const displaced = idle ? [] : await ledger.displaced();
+    for await (const range of rangesOf(pass, displaced)) {
       if (parts.intake.hasNewBook) return "new-book";
       if (range.parent && range.parent.hash !== ledger.checkpoint.blockHash) return rewinder.recover(signal);
-      await commit(range, pass);
+      await commit({ ...range, found: nameable(range.found, displaced) }, pass);
       const behind = range.end.number <= view.history && range.end.number < view.confirmed;
       if (behind && (source.repeats ? hasManyPrints(ledger.checkpoint) : await isCrowded(ledger, 1))) return "crowded";
     }

@@ -1,4 +1,4 @@
-import { type ScanContext, transactionIn } from "@chain-watcher/core";
+import { isUnmarked, type ScanContext, transactionIn } from "@chain-watcher/core";
 import type { WatchList } from "../addresses/watch-list.ts";
 import { type Follows, isWanted, type TransferFilter } from "./decode-transfers.ts";
 import type { Transfer } from "./transfer.ts";
@@ -11,21 +11,20 @@ function watchedSides({ direction, from, to }: Transfer): string[] {
 /** Tells a wrapper's watcher which addresses of the book these transfers were found for. */
 export function reportParties(transfers: readonly Transfer[], list: WatchList, { sighted }: ScanContext): void {
   for (const transfer of transfers) {
-    const { transactionHash, label } = transfer;
+    const { transactionHash, blockNumber, label } = transfer;
     for (const address of watchedSides(transfer)) {
-      if (!list.isConfigured(address)) sighted?.({ transactionHash, address, label });
+      if (!list.isConfigured(address)) sighted?.({ transactionHash, blockNumber, address, ...(label && { label }) });
     }
   }
 }
 
 /** How to find a wrapper's known events again, in blocks where their addresses no longer count. */
 export function followParties({ expected }: ScanContext) {
-  const known = expected.flatMap(({ id, parties = [] }) => parties.map((party) => ({ ...party, id })));
-  const byName = new Map(known.map((party) => [`${transactionIn(party.id) ?? ""} ${party.address}`, party]));
-  const partyOf = (transaction: string, address = "") =>
-    byName.get(`${transaction} ${address}`) ?? byName.get(` ${address}`);
-  // Checkpoint format 1 has neither parties nor subjects, so there any address that the book knows will do.
-  const unmarked = new Set(expected.filter(({ subject }) => subject === undefined).map(({ id }) => transactionIn(id)));
+  const known = expected.flatMap(({ parties = [] }) => parties);
+  const byName = new Map(known.map((party) => [`${party.transactionHash} ${party.address}`, party]));
+  const partyOf = (transaction: string, address: string | undefined) => byName.get(`${transaction} ${address}`);
+  // These have no parties, so any address that the book knows will do.
+  const unmarked = new Set(expected.filter(isUnmarked).map(({ id }) => transactionIn(id)));
   if (known.length + unmarked.size === 0) return undefined;
 
   const follows: Follows = (_eventId, { transactionHash, blockNumber }, { address, entry }) => {

@@ -21,9 +21,7 @@ export function upgradeWatcher(old: OldWatcher): { checkpoint: Checkpoint; unrec
   try {
     const upgraded = parseCheckpoint(old.checkpoint);
     if (!upgraded) return undefined;
-    // Version 1 promised a wrapped scan no backfills, and the ids that it gave are forgotten.
-    const version = upgraded.identity.kind === "custom" ? old.newestVersion : old.backfilledVersion;
-    const book = { ...upgraded.book, version, retired: old.newestVersion };
+    const book = { ...upgraded.book, version: old.backfilledVersion, retired: old.newestVersion };
     return { checkpoint: { ...upgraded, book }, unrecordedThrough: old.keptNoRecords ? upgraded.blockNumber : -1 };
   } catch {
     return undefined;
