@@ -41,8 +41,8 @@ export async function readNews(feed: AddressFeed | undefined, earlier: News): Pr
       news.version = version;
       if (removed || fromBlock === undefined) continue;
       news.furthest = Math.max(news.furthest, fromBlock);
-      const isCovered = fromBlock < news.fromBlock && news.before?.versionOf(address, fromBlock) !== undefined;
-      if (!isCovered) news.fromBlock = Math.min(news.fromBlock, fromBlock);
+      if (news.before?.versionOf(address, fromBlock) === undefined)
+        news.fromBlock = Math.min(news.fromBlock, fromBlock);
     }
   }
   return news;

@@ -4,7 +4,7 @@ import { lengthOf, type Span } from "../support/spans.ts";
 import type { ChainView } from "../tip/chain-view.ts";
 import { jobsOf, narrowingOf } from "./job.ts";
 import { hasManyPrints } from "./prints.ts";
-import { isReading, type ReadingJob, type Step } from "./read-job.ts";
+import { isReading, type ReadingJob, type Step } from "./step.ts";
 
 const FAILURES_BEFORE_TURNING = 3;
 

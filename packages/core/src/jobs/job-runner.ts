@@ -8,7 +8,7 @@ import type { ChainView } from "../tip/chain-view.ts";
 import type { BookIntake } from "./book-intake.ts";
 import { replaceJob } from "./job-list.ts";
 import type { JobQueue, Round } from "./job-queue.ts";
-import { type Finish, isReading, type Step } from "./read-job.ts";
+import { type Finish, isReading, type Step } from "./step.ts";
 
 /** While jobs keep coming, their results still show this often. */
 const SETTLE_EVERY_MS = 1_000;

@@ -6,53 +6,33 @@ import type { Ledger } from "../memory/ledger.ts";
 import { wasReadOnThisFork } from "../memory/range-ends.ts";
 import type { Found } from "../records/describe-records.ts";
 import { BLOCKS_AT_ONCE, findOrphans } from "../records/find-orphans.ts";
-import type { Delivery, HandOver } from "../records/hand-over.ts";
-import { type Doubt, findLostIds, findSurplus } from "../records/lost-ids.ts";
 import type { Read, RecordReader } from "../records/read-records.ts";
 import { recognise } from "../records/recognise.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { contains, type Span } from "../support/spans.ts";
-import type { ChainView } from "../tip/chain-view.ts";
 import type { Rewinder } from "../tip/rewind.ts";
 import { wasWatched } from "./book-intake.ts";
-import { type Job, type JobOf, jobsOf, narrowingOf, type Tally } from "./job.ts";
-import { addReread, dropJob, dropTally, endAtUnnamed, finishBlocks } from "./job-list.ts";
+import { createFinisher, type FinisherParts } from "./finish-step.ts";
+import { type JobOf, jobsOf, narrowingOf, type Tally } from "./job.ts";
+import { addReread, dropJob, dropTally, finishBlocks } from "./job-list.ts";
 import { shiftedEvents } from "./prints.ts";
+import { type Finish, formerOf, type Step } from "./step.ts";
 import { tallyOf } from "./tally.ts";
 
-export type ReadingJob = JobOf<"reread" | "backfill" | "rescan" | "retry">;
-
-/** The second half of a job's step. It runs while nothing else commits. */
-export type Finish = () => Promise<void>;
-
-export interface Step<Kind extends ReadingJob = ReadingJob> {
-  job: Kind;
-  span: Span;
-  view: ChainView;
-  signal: AbortSignal;
-}
-
-interface Parts<Record> {
+interface Parts<Record> extends FinisherParts<Record> {
   ledger: Pick<Ledger<unknown>, "checkpoint" | "find" | "recall" | "commit" | "recallsAll" | "displaced" | "keptIds">;
   chain: ChainReader;
   source: Source<Record>;
   records: RecordReader<Record>;
-  handOver: HandOver<Record>;
   rewinder: Rewinder;
-  derivesIds: boolean;
   monitor: Pick<Monitor, "differed">;
 }
-
-export const isReading = (job: Job): job is ReadingJob => job.kind !== "rewind" && job.kind !== "reconfigure";
-
-type Options<Record> = Partial<Delivery<Record, { number: number }>>;
-
-const formerOf = ({ former }: Job) => (former ? { former } : {});
 
 /** Returns the function that reads some of a job's blocks. It commits nothing, so it can run beside the tip. */
 export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => Promise<Finish> {
   const { ledger, chain, source, records } = parts;
+  const { finishOldBlocks, finishReread } = createFinisher(parts);
   /** The jobs whose last read is to be made once more. */
   const repeating = new Set<number>();
 
@@ -74,52 +54,6 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
     return found;
   }
 
-  function handOver(
-    { job, span, view, signal }: Step,
-    { found, through }: Read<Record>,
-    options: Options<Record>,
-  ): Promise<void> {
-    const advance = (checkpoint: Checkpoint, done: Span) => finishBlocks(checkpoint, job.id, done);
-    const delivery = { found, from: span.from, end: { number: through }, history: view.history, advance };
-    return parts.handOver({ ...delivery, ...formerOf(job), recall: "handled", ...options }, signal);
-  }
-
-  /** Hands old blocks over, but for the records whose ids are lost. If more are lost meanwhile, the step is made again. */
-  async function withoutGuessing(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
-    const forgotten = () => Math.min(ledger.checkpoint.forgottenThrough ?? -1, answer.through);
-    const checked = forgotten();
-    const doubt = await findLostIds(parts, answer.found, step.signal);
-    return async () => {
-      if (forgotten() > Math.max(checked, step.span.from - 1)) return;
-      await handOverAllBut(doubt, step, answer, options);
-    };
-  }
-
-  /** With a doubt, the job ends at the last record that cannot be named, and stays there. */
-  async function handOverAllBut(
-    doubt: Doubt<Record> | undefined,
-    step: Step,
-    answer: Read<Record>,
-    options: Options<Record>,
-  ) {
-    if (!doubt) return handOver(step, answer, options);
-    const { job } = step;
-    const [lost, through] = [new Set(doubt.lost), (doubt.lost.at(-1) as Found<Record>).blockNumber];
-    const found = answer.found.filter((item) => item.blockNumber <= through && !lost.has(item));
-    await ledger.commit({ checkpoint: endAtUnnamed(ledger.checkpoint, job.id, through) });
-    await handOver(step, { found, through }, { ...options, advance: (checkpoint) => checkpoint, remember: true });
-    // A caller who waits out passing failures is told once the other records have had their second read.
-    const awaitsSecondRead = job.kind === "backfill" && !job.unnamed;
-    throw new ChainWatcherError(awaitsSecondRead ? "SCAN_FAILED" : "INVALID_OPTIONS", doubt.problem);
-  }
-
-  /** A backfill's second read is of old blocks too, and may be the first to find a record. */
-  async function finishReread(step: Step, answer: Read<Record>, known: RememberedEvent[], options: Options<Record>) {
-    if (narrowingOf(step.job) !== undefined) return withoutGuessing(step, answer, options);
-    const doubt = findSurplus(parts, answer.found, known);
-    return () => handOverAllBut(doubt, step, answer, options);
-  }
-
   async function backfill(step: Step<JobOf<"backfill">>): Promise<Finish> {
     const { job, span, view } = step;
     // Blocks that have not settled are still waiting for the tip's second read, which has the whole filter.
@@ -132,7 +66,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
         ...formerOf(job),
         ...(tally && { tally }),
       });
-    return withoutGuessing(step, await read(step), { advance });
+    return finishOldBlocks(step, await read(step), { advance });
   }
 
   function wasMissed(job: JobOf<"reread">): (found: Found<Record>) => boolean {
@@ -214,7 +148,7 @@ export function createJobReader<Record>(parts: Parts<Record>): (step: Step) => P
   return async (step) => {
     const { job } = step;
     if (job.kind === "backfill") return backfill({ ...step, job });
-    if (job.kind === "rescan") return withoutGuessing(step, await read(step), { recall: "replaying" });
+    if (job.kind === "rescan") return finishOldBlocks(step, await read(step), { recall: "replaying" });
     return job.kind === "reread" && job.tally ? checkTally({ ...step, job }, job.tally) : reread({ ...step, job });
   };
 }

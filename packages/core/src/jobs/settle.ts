@@ -114,7 +114,7 @@ export function createSettler<Tx>({ ledger, chain, source, handlers, intake, cal
   async function forgettable({ final }: ChainView): Promise<number> {
     const { checkpoint } = ledger;
     if (source.repeats) return Math.min(floorOf(checkpoint), final);
-    // `forgottenThrough` must not overtake a read that relies on what is remembered.
+    // Forgetting must not overtake a read that relies on what is remembered.
     const reads = checkpoint.jobs.filter(({ kind }) => kind === "backfill" || kind === "rescan");
     const last = Math.min(floorOf(checkpoint), final, ...reads.map(({ from }) => from - 1));
     if (!(await mayYetRevert())) return last;

@@ -1,6 +1,5 @@
 import type { ChainReader } from "../adapters/chain-reader.ts";
-import { type BlockHeader, toWholeNumber } from "../adapters/provider.ts";
-import { RECORDS_PER_COMMIT } from "../adapters/range-sizer.ts";
+import type { BlockHeader } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
 import type { BookIntake } from "../jobs/book-intake.ts";
 import { jobsOf, type Tally } from "../jobs/job.ts";
@@ -15,6 +14,7 @@ import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
 import { guarded } from "../support/errors.ts";
 import type { Span } from "../support/spans.ts";
+import { blockOf, inChunks, lastWholeBlock } from "./chunks.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import type { Calls, Handlers } from "./handlers.ts";
 import { lookUp, type Memory } from "./look-up.ts";
@@ -261,29 +261,4 @@ async function park<Record, Tx>(
   });
   if (parks) monitor.parked(eventId, error);
   return parks;
-}
-
-const namesItsBlock = ({ earliest }: Found<unknown>) => earliest === undefined;
-
-function blockOf({ record, blockNumber, blockHash }: Found<unknown>): BlockHeader {
-  return { number: blockNumber, hash: blockHash, timestamp: toWholeNumber(Object(record).blockTimestamp) };
-}
-
-/** The last block that is known to have no record left, if `next` is the first that is. */
-function lastWholeBlock(found: readonly Found<unknown>[], next: Found<unknown>): BlockHeader | undefined {
-  const last = found.every(namesItsBlock) && found.findLast(({ blockNumber }) => blockNumber < next.blockNumber);
-  return last ? blockOf(last) : undefined;
-}
-
-/** Cuts a large read between blocks, so that no commit is much larger than usual. Always yields at least once. */
-function* inChunks<Record>(found: readonly Found<Record>[]): Generator<readonly Found<Record>[]> {
-  let start = 0;
-  while (found.length - start > 1.5 * RECORDS_PER_COMMIT && (start > 0 || found.every(namesItsBlock))) {
-    let end = start + RECORDS_PER_COMMIT;
-    while (end < found.length && found[end]?.blockNumber === found[end - 1]?.blockNumber) end++;
-    if (end === found.length) break;
-    yield found.slice(start, end);
-    start = end;
-  }
-  yield found.slice(start);
 }

@@ -15,7 +15,7 @@ import { groupByStem } from "./recognise.ts";
 
 const MAX_NAMED = 10;
 
-interface Parts<Record> extends Memory<Record> {
+export interface IdMemory<Record> extends Memory<Record> {
   ledger: Memory<Record>["ledger"] & Pick<Ledger<unknown>, "checkpoint">;
   source: Pick<Source<Record>, "marks" | "repeats">;
   chain: Pick<ChainReader, "receipt">;
@@ -32,7 +32,7 @@ export interface Doubt<Record> {
 }
 
 /** For a read of old blocks, which looks for records that the scan did not return before. */
-export async function findLostIds<Record>(parts: Parts<Record>, found: Found<Record>[], signal: AbortSignal) {
+export async function findLostIds<Record>(parts: IdMemory<Record>, found: Found<Record>[], signal: AbortSignal) {
   const { checkpoint } = parts.ledger;
   const { forgottenThrough = -1 } = checkpoint;
   const wasRenamed = (item: Found<Record>) => blocksOf(item).from <= otherKindLostThrough(checkpoint);
@@ -69,7 +69,7 @@ const doubtAbout = <Record>(lost: Found<Record>[], wereRenamed: boolean): Doubt<
   lost.length > 0 ? { lost, problem: describeLost(lost, wereRenamed) } : undefined;
 
 /** A repeatable scan returns the same siblings for as long as its filter stands. */
-function mayHaveShifted<Record>(parts: Parts<Record>, item: Found<Record>): boolean {
+function mayHaveShifted<Record>(parts: IdMemory<Record>, item: Found<Record>): boolean {
   const { book, reconfigured } = parts.ledger.checkpoint;
   const mayDiffer = !parts.source.repeats || book.version > 0 || reconfigured !== undefined;
   return mayDiffer && isCounted(parts, item);
@@ -77,7 +77,7 @@ function mayHaveShifted<Record>(parts: Parts<Record>, item: Found<Record>): bool
 
 /** A count is certain for a log that has no siblings, and for one whose block turns out to be past `through`. */
 async function hadSiblings(
-  chain: Parts<unknown>["chain"],
+  chain: IdMemory<unknown>["chain"],
   { id, record }: Found<unknown>,
   through: number,
   signal: AbortSignal,
