@@ -33,6 +33,8 @@ export class JobQueue {
   /** Failures since a job's last success. One that is stuck at one end works from the other. */
   readonly #setbacks = new Map<number, { count: number; newestFirst: boolean }>();
   #turns = 0;
+  /** What the source could take when the last step began. */
+  #reach = 0;
 
   constructor(source: Pick<Source<unknown>, "reach">, retryDelayMs: (failures: number) => number) {
     this.#source = source;
@@ -62,11 +64,11 @@ export class JobQueue {
 
   /** The blocks for a job's next step, out of those that are due. */
   spanOf(job: ReadingJob, view: ChainView, due: Span = job): Span {
+    this.#reach = this.#reachFor(job);
     if (isIndivisible(job)) return { from: job.from, to: job.to };
     const { count = 0, newestFirst = false } = this.#setbacks.get(job.id) ?? {};
-    const reach = this.#source.reach({ addedAfter: narrowingOf(job) });
     // Each failure halves the next try, in case the provider silently cuts long answers short.
-    const blocks = Math.ceil(Math.min(lengthOf(due), reach) / 2 ** Math.min(count, 20));
+    const blocks = Math.ceil(Math.min(lengthOf(due), this.#reach) / 2 ** Math.min(count, 20));
     const from = newestFirst ? due.to - blocks + 1 : due.from;
     // A read is either all history or all not.
     return { from, to: Math.min(from + blocks - 1, from <= view.history ? view.history : due.to) };
@@ -84,7 +86,13 @@ export class JobQueue {
     // Turning may split a job, and whoever asked for a rescan waits for this one alone.
     const turns = failures >= FAILURES_BEFORE_TURNING && job.kind !== "rescan";
     this.#setbacks.set(job.id, { count: count + 1, newestFirst: turns && !newestFirst });
-    this.#lanes.set(laneOf(job), { turn: this.#turns, restsUntil: performance.now() + this.#retryDelayMs(failures) });
+    // A range that was too long is tried shorter at once: a scheduled run would end before any rest did.
+    const restMs = this.#reachFor(job) < this.#reach ? 0 : this.#retryDelayMs(failures);
+    this.#lanes.set(laneOf(job), { turn: this.#turns, restsUntil: performance.now() + restMs });
+  }
+
+  #reachFor(job: ReadingJob): number {
+    return this.#source.reach({ addedAfter: narrowingOf(job) });
   }
 
   #forgetFinished(jobs: ReadingJob[]): void {

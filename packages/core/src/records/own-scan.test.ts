@@ -254,14 +254,16 @@ test("a rescan gives up when its failure cannot be stored", async () => {
   await expect(rescan).rejects.toMatchObject({ code: "STORE_FAILED" });
 });
 
-test("a scheduled run gets below a 10-block cap within its five failures", async () => {
-  const { chain, watch } = watchedChain();
+test("scheduled runs get below a 10-block cap within their five failures, and finish their second reads", async () => {
+  const { chain, watch } = watchedChain({ finalityDepth: 100 });
   const head = chain.mine(300);
   const scan = ({ fromBlock, toBlock }) =>
     toBlock - fromBlock < 10 ? [] : Promise.reject(new Error("too many blocks"));
+  await watch({ scan }).catchUp({ maxFailures: 5 });
+  chain.mine(200);
   const watcher = watch({ scan });
   await watcher.catchUp({ maxFailures: 5 });
-  expect(watcher.status().cursor).toBe(head - 12);
+  expect(watcher.status().verifiedBlock).toBe(head - 12);
 });
 
 test("a range cap is found through rpcProvider's own errors too", async () => {
