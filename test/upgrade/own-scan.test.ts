@@ -82,3 +82,14 @@ test("the old entries of a book that lasts are not backfilled either", async () 
   await verify(watch({ scan: ownRecords(usdcBaseScan({ provider: chain.provider, addressBook })) }));
   expect([handled, errors]).toEqual([[], []]);
 });
+
+test("a revert soon after the upgrade does not put an unchanged batch in doubt", async () => {
+  const { chain, start, verify, reorg, errors, amounts } = await upgradedAfter(20);
+  chain.pay({ to: ANN, amount: 4 });
+  const block = chain.mine(20) - 19;
+  const watcher = await start(ANN, CY);
+  await watcher.catchUp();
+  reorg(block);
+  await verify(watcher);
+  expect([amounts(), errors]).toEqual([["4"], []]);
+});

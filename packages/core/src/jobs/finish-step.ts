@@ -44,7 +44,9 @@ export function createFinisher<Record>(parts: FinisherParts<Record>) {
   async function finishOldBlocks(step: Step, answer: Read<Record>, options: Options<Record>): Promise<Finish> {
     const forgotten = () => Math.min(ledger.checkpoint.forgottenThrough ?? -1, answer.through);
     const checked = forgotten();
-    const doubt = await findLostIds(parts, answer.found, step.signal);
+    // Any other backfill only makes sure, as after a revert.
+    const otherFilter = step.job.kind === "rescan" || narrowingOf(step.job) !== undefined;
+    const doubt = await findLostIds(parts, answer.found, { otherFilter, signal: step.signal });
     return async () => {
       if (forgotten() > Math.max(checked, step.span.from - 1)) return;
       await (doubt ? stopAt(doubt, step, answer, options) : handOver(step, answer, options));

@@ -31,15 +31,20 @@ export interface Doubt<Record> {
   problem: string;
 }
 
-/** For a read of old blocks, which looks for records that the scan did not return before. */
-export async function findLostIds<Record>(parts: IdMemory<Record>, found: Found<Record>[], signal: AbortSignal) {
+/** For a read of old blocks. With `otherFilter`, even as many siblings as format 1 remembers may be other ones. */
+export async function findLostIds<Record>(
+  parts: IdMemory<Record>,
+  found: Found<Record>[],
+  { otherFilter, signal }: { otherFilter: boolean; signal: AbortSignal },
+) {
   const { checkpoint } = parts.ledger;
   const { forgottenThrough = -1 } = checkpoint;
   const wasRenamed = (item: Found<Record>) => blocksOf(item).from <= otherKindLostThrough(checkpoint);
   const candidates = found.filter((item) => wasRenamed(item) || mayHaveShifted(parts, item));
   if (candidates.length === 0) return undefined;
   const known = await lookUp(parts, found, "handled");
-  const unmarked = unmarkedByStem([...known.values()]);
+  const unmarked = unmarkedByStem(otherFilter ? [...known.values()] : []);
+  const surplus = new Set(findSurplus(parts, found, [...known.values()])?.lost);
 
   async function isLost(item: Found<Record>): Promise<boolean> {
     if (unmarked.has(stemOf(item.id))) return hadSiblings(parts.chain, item, Number.POSITIVE_INFINITY, signal);
@@ -47,7 +52,7 @@ export async function findLostIds<Record>(parts: IdMemory<Record>, found: Found<
     return wasRenamed(item) || hadSiblings(parts.chain, item, forgottenThrough, signal);
   }
   const lost: Found<Record>[] = [];
-  for (const item of candidates) if (await isLost(item)) lost.push(item);
+  for (const item of candidates) if (surplus.has(item) || (await isLost(item))) lost.push(item);
   return doubtAbout(lost, lost.some(wasRenamed));
 }
 
@@ -94,10 +99,11 @@ function describeLost(lost: Found<unknown>[], wereRenamed: boolean): string {
   const cause = wereRenamed
     ? "Another kind of scan read these blocks first"
     : "Their transactions may have several logs, and are from before the upgrade from 0.1.0, or before the oldest id that a plain store has room for";
-  const named = lost
-    .slice(0, MAX_NAMED)
-    .map(({ record, id, blockNumber }) => `${Object(record).transactionHash ?? id} in block ${blockNumber}`);
+  const all = new Set(
+    lost.map(({ record, id, blockNumber }) => `${Object(record).transactionHash ?? id} in block ${blockNumber}`),
+  );
+  const named = [...all].slice(0, MAX_NAMED);
   const others =
-    lost.length > MAX_NAMED ? `, and ${lost.length - MAX_NAMED} more up to block ${lost.at(-1)?.blockNumber}` : "";
+    all.size > MAX_NAMED ? `, and ${all.size - MAX_NAMED} more up to block ${lost.at(-1)?.blockNumber}` : "";
   return `Old records were left out, since the ids that they may have had are forgotten: ${named.join(", ")}${others}. ${cause}. Compare them with your books by hand, then drop the job if the status lists it.`;
 }
