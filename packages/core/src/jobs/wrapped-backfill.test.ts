@@ -63,6 +63,19 @@ describe.each([
     expect([new Set(handled.map(({ eventId }) => eventId)).size, handled.length, errors]).toEqual([2_200, 2_200, []]);
   });
 
+  test("a backfill does not take an address that is removed meanwhile for a new one", async () => {
+    const { chain, watch, verify, store, inner, addressBook, startBlock, amounts, errors } = withBook();
+    const watcher = watch({ scan: declare(ownRecords(inner)) });
+    await addressBook.add(ANN, { fromBlock: startBlock });
+    chain.pay({ to: ANN, amount: 1 }, { to: STRANGER, amount: 2 });
+    await verify(watcher);
+    forgetIds(store);
+    await addressBook.add(testAddress("bob"), { fromBlock: startBlock });
+    await addressBook.remove(ANN);
+    await verify(watcher);
+    expect([amounts(), errors]).toEqual([["1"], []]);
+  });
+
   /** Ann is added once the ids of the blocks that paid her are forgotten. Her payment of 7 is part of a batch. */
   async function addAnnLate(isLeftOut) {
     const world = withBook();

@@ -25,6 +25,8 @@ export interface Watched {
   fromStart?: boolean | undefined;
   /** Its entry before it was last added, as the removal left it. */
   earlier?: Watched | undefined;
+  /** For a removed address, the version that it had before. */
+  addedBy?: number;
 }
 
 /** The addresses that a scan was created with. */

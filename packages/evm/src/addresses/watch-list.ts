@@ -77,6 +77,7 @@ export class WatchList {
       version,
       removed,
       ...past,
+      ...(removed && before && { addedBy: before.addedBy ?? before.version }),
     });
     if (!change.superseded) {
       this.#changes.addresses.push(address);
@@ -134,9 +135,9 @@ export class WatchList {
     return undefined;
   }
 
-  /** Whether an address joined the book after this version, rather than being added again to a new memory book. */
+  /** Whether an address joined the book after this version, rather than leaving it, or being added again to a new memory book. */
   joinedAfter(address: string, after: number): boolean {
-    const { version = 0, fromBlock = 0 } = this.#booked.get(address) ?? {};
+    const { version: last = 0, addedBy: version = last, fromBlock = 0 } = this.#booked.get(address) ?? {};
     this.#covered ??= new CoveredEntries(this.#progress.covered);
     return version > after && (this.#covered.versionOf(address, fromBlock) ?? version) > after;
   }
