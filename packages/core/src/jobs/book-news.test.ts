@@ -93,6 +93,19 @@ test("an entry that the next process of a rolling deploy never had is backfilled
   expect(amounts()).toEqual(["1"]);
 });
 
+test("an old entry that is removed during a new one's backfill does not pass for new", async () => {
+  const { chain, run, store, startBlock, amounts, errors } = scheduledRuns(ownRecords);
+  const entriesOf = (...addresses) => addresses.map((address) => ({ address, fromBlock: startBlock }));
+  chain.pay({ to: ANN, amount: 1 }, { to: CY, amount: 2 });
+  for (let runs = 0; runs < 4; runs++) await run(entriesOf(ANN));
+  forgetIds(store);
+  await run(entriesOf(ANN, BOB), async (addressBook, watcher) => {
+    await addressBook.remove(ANN);
+    await watcher.catchUp();
+  });
+  expect([amounts(), errors]).toEqual([["1"], []]);
+});
+
 /** Before each run, one batch pays every invoice. An entry names the run from which its invoice counts. */
 async function expectEachPaymentOnce(fillings) {
   const { chain, run, handled, errors } = scheduledRuns(ownRecords);

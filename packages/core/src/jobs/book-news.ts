@@ -41,7 +41,7 @@ export async function readNews(feed: AddressFeed | undefined, earlier: News): Pr
       news.version = version;
       if (removed || fromBlock === undefined) continue;
       news.furthest = Math.max(news.furthest, fromBlock);
-      if (news.before?.versionOf(address, fromBlock) === undefined)
+      if (news.before?.versionOf({ address, fromBlock, removed }) === undefined)
         news.fromBlock = Math.min(news.fromBlock, fromBlock);
     }
   }
@@ -53,9 +53,7 @@ export async function coveredAfter(feed: AddressFeed | undefined, { base, versio
   if (!feed?.isVolatile) return "";
   const covered = new CoveredEntries(before ? "" : book.covered);
   for await (const page of feed.changesSince(base)) {
-    for (const change of page.filter((change) => change.version <= version)) {
-      covered.apply({ ...change, version: before?.versionOf(change.address, change.fromBlock ?? 0) ?? change.version });
-    }
+    for (const change of page) if (change.version <= version) covered.apply(change, before);
   }
   return covered.toText(book);
 }

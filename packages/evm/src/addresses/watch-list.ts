@@ -137,9 +137,9 @@ export class WatchList {
 
   /** Whether an address joined the book after this version, rather than leaving it, or being added again to a new memory book. */
   joinedAfter(address: string, after: number): boolean {
-    const { version: last = 0, addedBy: version = last, fromBlock = 0 } = this.#booked.get(address) ?? {};
+    const { version: last = 0, addedBy: version = last, fromBlock, removed = false } = this.#booked.get(address) ?? {};
     this.#covered ??= new CoveredEntries(this.#progress.covered);
-    return version > after && (this.#covered.versionOf(address, fromBlock) ?? version) > after;
+    return version > after && (this.#covered.versionOf({ address, fromBlock, removed }) ?? version) > after;
   }
 
   isConfigured(address: string): boolean {
