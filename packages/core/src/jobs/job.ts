@@ -1,4 +1,4 @@
-import type { ErrorCode } from "../support/errors.ts";
+import { ChainWatcherError, type ErrorCode } from "../support/errors.ts";
 import type { Span } from "../support/spans.ts";
 
 /** What a first read found, in place of the events themselves. */
@@ -60,6 +60,12 @@ export const jobsOf = <Kind extends Job["kind"]>({ jobs }: JobList, kind: Kind) 
   jobs.filter((job): job is JobOf<Kind> => job.kind === kind);
 
 export const narrowingOf = (job: Job): number | undefined => ("addedAfter" in job ? job.addedAfter : undefined);
+
+/** The job's error, if a caller who waits for it should give up. */
+export function lastingError({ error, failures = 0 }: Job, maxFailures: number): ChainWatcherError | undefined {
+  const failure = error && new ChainWatcherError(error.code, error.message);
+  return failure?.retryable && failures < maxFailures ? undefined : failure;
+}
 
 /** The first block that any job is about, or infinity. */
 export const firstOpenBlock = ({ jobs }: JobList): number => Math.min(...jobs.map(({ from }) => from));

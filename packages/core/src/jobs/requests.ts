@@ -3,7 +3,7 @@ import { otherKindLostThrough } from "../records/lost-ids.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import type { Span } from "../support/spans.ts";
 import { pause } from "../support/timing.ts";
-import type { Job } from "./job.ts";
+import { type Job, lastingError } from "./job.ts";
 import { addJob, dropJob } from "./job-list.ts";
 
 // What an operator may ask for, as changes to the checkpoint. They need no handlers, so any process can make them.
@@ -57,12 +57,6 @@ export interface Desk {
   attend(id: number): Promise<{ jobs: readonly Job[]; worked: boolean }>;
 }
 
-/** The job's error, if whoever waits for it should give up. A handler's is not worth another try. */
-function lastingError({ error, failures = 0 }: Job): ChainWatcherError | undefined {
-  const failure = error && new ChainWatcherError(error.code, error.message);
-  return failure?.retryable && failure.code !== "HANDLER_FAILED" && failures < MAX_TRIES ? undefined : failure;
-}
-
 /** Appends a job and waits for it. One that keeps failing is taken off the list again, and its error is thrown. */
 export async function submit(desk: Desk, request: (checkpoint: Checkpoint) => Checkpoint, signal: AbortSignal) {
   let id = 0;
@@ -77,7 +71,8 @@ export async function submit(desk: Desk, request: (checkpoint: Checkpoint) => Ch
     const { jobs, worked } = await desk.attend(id);
     const job = jobs.find((candidate) => candidate.id === id);
     if (!job) return;
-    const error = lastingError(job);
+    // A handler's failure is not worth another try.
+    const error = lastingError(job, job.error?.code === "HANDLER_FAILED" ? 0 : MAX_TRIES);
     if (error) {
       await desk.change((checkpoint) => dropJob(checkpoint, id));
       throw error;

@@ -86,6 +86,9 @@ export function withFinality(
   return moved ? { ...noted, finalBlock: Math.max(final, checkpoint.finalBlock), finalMovedAt: head } : noted;
 }
 
+export const withForgotten = (checkpoint: Checkpoint, block: number): Checkpoint =>
+  block > (checkpoint.forgottenThrough ?? -1) ? { ...checkpoint, forgottenThrough: block } : checkpoint;
+
 /** How deep a fork could go, when finality last moved. */
 export const deepestFork = ({ finalBlock, finalMovedAt = finalBlock }: Checkpoint): number => finalMovedAt - finalBlock;
 

@@ -1,7 +1,7 @@
 import type { Job, JobOf } from "../jobs/job.ts";
 import { ChainWatcherError } from "../support/errors.ts";
 import { removeSpan, type Span } from "../support/spans.ts";
-import type { Checkpoint } from "./checkpoint.ts";
+import { type Checkpoint, withForgotten } from "./checkpoint.ts";
 
 // When the settings change, the outstanding jobs must still find what they were for, and nothing twice.
 
@@ -35,9 +35,8 @@ export function takeOver({ filter: _filter, ...checkpoint }: Checkpoint, request
     throw mustWait(request, "scan has work that only it can finish");
   }
   const finished = checkpoint.jobs.reduce<Span[]>(removeSpan, [{ from: 0, to: checkpoint.blockNumber }]);
-  const forgottenThrough = Math.max(checkpoint.forgottenThrough ?? -1, finished.at(-1)?.to ?? -1);
   const jobs = checkpoint.jobs.map(({ former: _former, ...job }) => job);
-  return { ...checkpoint, jobs, otherKindThrough: open.handled, forgottenThrough };
+  return withForgotten({ ...checkpoint, jobs, otherKindThrough: open.handled }, finished.at(-1)?.to ?? -1);
 }
 
 const passesToAnyKind = (job: Job) =>

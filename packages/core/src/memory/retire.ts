@@ -1,7 +1,7 @@
 import type { Source } from "../adapters/source.ts";
 import type { Found } from "../records/describe-records.ts";
 import { isLogId } from "../records/event-id.ts";
-import type { Checkpoint } from "./checkpoint.ts";
+import { withForgotten } from "./checkpoint.ts";
 import type { RememberedEvent } from "./event.ts";
 import { addLines } from "./kept-ids.ts";
 import type { Draft, Ledger } from "./ledger.ts";
@@ -22,9 +22,6 @@ export const isCounted = ({ source, derivesIds }: Counting, { record, id }: Foun
 const inState =
   (state: RememberedEvent["state"]) =>
   ({ memo: _memo, parties: _parties, ...event }: RememberedEvent): RememberedEvent => ({ ...event, state });
-
-const withForgotten = (checkpoint: Checkpoint, block: number): Checkpoint =>
-  block > (checkpoint.forgottenThrough ?? -1) ? { ...checkpoint, forgottenThrough: block } : checkpoint;
 
 /** A database store keeps these events for good. Any other has lines for them in its checkpoint. */
 export function keepIds({ recalls, checkpoint: before }: Store, events: RememberedEvent[]) {

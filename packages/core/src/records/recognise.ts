@@ -1,6 +1,6 @@
 import { toWholeNumber } from "../adapters/provider.ts";
 import type { Source } from "../adapters/source.ts";
-import type { Marks, RememberedEvent } from "../memory/event.ts";
+import { blocksOf, type Marks, type RememberedEvent } from "../memory/event.ts";
 import { groupBy } from "../support/group-by.ts";
 import { type Found, logIndexOf, marksOf } from "./describe-records.ts";
 import { countOf, isLogId, stemOf } from "./event-id.ts";
@@ -41,7 +41,7 @@ const sameTraits: Test = ({ traits }, event) =>
 
 function namesAnotherHeight({ record }: Found<unknown>, event: RememberedEvent): boolean {
   const height = toWholeNumber(Object(record).blockNumber);
-  return height !== undefined && height !== (event.earliest ?? event.blockNumber);
+  return height !== undefined && height !== blocksOf(event).from;
 }
 
 /** Within one block nothing changes. But an event from checkpoint format 1 has too little on record to tell. */

@@ -4,7 +4,7 @@ import type { Change } from "../adapters/store.ts";
 import { jobsOf } from "../jobs/job.ts";
 import { addJob } from "../jobs/job-list.ts";
 import { type Checkpoint, deepestFork } from "../memory/checkpoint.ts";
-import type { RememberedEvent } from "../memory/event.ts";
+import { blocksOf, type RememberedEvent } from "../memory/event.ts";
 import type { Ledger } from "../memory/ledger.ts";
 import type { Callbacks } from "../settings.ts";
 import type { Monitor } from "../status/monitor.ts";
@@ -21,7 +21,7 @@ export function revised(event: RememberedEvent): RememberedEvent {
 /** A scan may have stopped asking for these payments, so what it read since their fork does not count as a first read. */
 function readAgain(checkpoint: Checkpoint, events: readonly RememberedEvent[]): Checkpoint {
   const { startBlock, forgottenThrough = -1, blockNumber: to } = checkpoint;
-  const first = events.reduce((low, event) => Math.min(low, event.earliest ?? event.blockNumber), to);
+  const first = events.reduce((low, event) => Math.min(low, blocksOf(event).from), to);
   const from = Math.max(first - deepestFork(checkpoint), forgottenThrough + 1, startBlock);
   return from > to ? checkpoint : addJob(checkpoint, { kind: "backfill", from, to });
 }

@@ -1,4 +1,5 @@
 import type { Auditor } from "../jobs/auditor.ts";
+import { lastingError } from "../jobs/job.ts";
 import { newRound, type Round } from "../jobs/job-queue.ts";
 import type { JobRunner } from "../jobs/job-runner.ts";
 import type { Ledger } from "../memory/ledger.ts";
@@ -88,9 +89,9 @@ export async function catchUp(loop: Loop, maxFailures: number, signal: AbortSign
 /** In the background an impossible backfill is retried, as another endpoint may come up. A caller who waits is told. */
 function backfillsRemain({ ledger }: Loop, maxFailures: number): boolean {
   const backfills = ledger.stored?.jobs.filter(({ kind }) => kind === "backfill") ?? [];
-  for (const { error, failures = 0 } of backfills) {
-    const failure = error && new ChainWatcherError(error.code, error.message);
-    if (failure && (!failure.retryable || failures >= maxFailures)) throw failure;
+  for (const job of backfills) {
+    const error = lastingError(job, maxFailures);
+    if (error) throw error;
   }
   return backfills.length > 0;
 }
